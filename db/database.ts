@@ -26,8 +26,7 @@ export function handleOf(orm: Orm): Db {
     async rows<Row>(query: SQL, options?: { prepared: boolean }): Promise<Row[]> {
       const name = options?.prepared ? "prepared" : undefined;
       const statement = orm._.session.prepareQuery(dialect.sqlToQuery(query), undefined, name, false);
-      const result = (await statement.execute()) as Row[] | { rows: Row[] };
-      return Array.isArray(result) ? result : result.rows;
+      return (await statement.execute()) as Row[];
     },
     transaction: (work) => orm.transaction((tx) => work(handleOf(tx))),
   };

@@ -22,7 +22,7 @@ export async function openDatabase({ databaseUrl, dataDir }: Settings): Promise<
   const unlock = lockDataDir(dataDir);
   try {
     const { openEmbeddedDatabase } = await import("@/db/open-embedded");
-    const db = await openEmbeddedDatabase(join(dataDir, "database"));
+    const db = await openEmbeddedDatabase(join(dataDir, "database"), join(packageRoot(), "dist/embedded/worker.js"));
     return { ...db, close: () => db.close().finally(unlock) };
   } catch (error) {
     unlock();

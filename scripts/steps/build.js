@@ -10,12 +10,12 @@ const PAGE_SOURCES = ["app", "components", "public", "next.config.mjs", "postcss
 /** What package.json's `exports` point at. */
 const PUBLIC_ENTRY = /^lib\/(?:sdk\/index|sdk\/adapters\/[^/]+|verifier\/index)\.ts$/;
 
-async function bundle(entryPoints, chunkNames) {
+async function bundle(entryPoints, chunkNames, outbase = "lib") {
   const esbuild = await import("esbuild");
   await esbuild.build({
     absWorkingDir: ROOT,
     entryPoints,
-    outbase: "lib",
+    outbase,
     outdir: "dist",
     chunkNames,
     bundle: true,
@@ -29,11 +29,15 @@ async function bundle(entryPoints, chunkNames) {
   });
 }
 
+/** A thread loads a file of its own, so even code that runs from source needs this one built. */
+export const buildDatabaseWorker = () => bundle(["db/embedded/worker.ts"], "embedded/[name]-[hash]", "db");
+
 export function buildPrograms() {
   return whenChanged(SHARED_SOURCES.flatMap(filesUnder), "dist/sources.sha256", async () => {
     console.error("Building the command line and the libraries…");
     rmSync(join(ROOT, "dist"), { recursive: true, force: true });
     await bundle(["lib/cli/main.ts"], "cli/[name]-[hash]");
+    await buildDatabaseWorker();
     const entries = filesUnder("lib").filter((file) => PUBLIC_ENTRY.test(file));
     if (entries.length === 0) return;
     await bundle(entries, "shared/[name]-[hash]");

@@ -4,11 +4,11 @@ import { join } from "node:path";
 import { PGlite } from "@electric-sql/pglite";
 import { sql } from "drizzle-orm";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { DURABLE_START } from "@/db/durable-fs";
+import { openCluster } from "@/db/embedded/cluster";
+import { DURABLE_START } from "@/db/embedded/durable-fs";
 import { openServerDatabase } from "@/db/open-server";
 import { storeForTest } from "../support/cli";
 import { SERVER_URL } from "../support/database";
-import { runOf } from "../support/events";
 import { openStore } from "../support/store";
 
 const COMMITS = 10;
@@ -42,9 +42,19 @@ async function flushedCommits(dataDir: string, commit: () => Promise<unknown>) {
 }
 
 test.skipIf(SERVER_URL)("the embedded database flushes its log before each acknowledgement", async () => {
+  const dataDir = (await storeForTest()).INTENTLOG_DATA_DIR;
+  const cluster = await openCluster(join(dataDir, "database"));
+  onTestFinished(() => cluster.close());
+  await cluster.exec("create table marks (mark int)");
+  expect(await flushedCommits(dataDir, () => cluster.exec("insert into marks values (1)"))).toBe(COMMITS);
+});
+
+test.skipIf(SERVER_URL)("a store runs the embedded database with those settings", async () => {
   const store = await openStore();
   onTestFinished(() => store.close());
-  expect(await flushedCommits(store.env.INTENTLOG_DATA_DIR, () => store.key.record(runOf().whole(1)))).toBe(COMMITS);
+  const names = ["fsync", "synchronous_commit", "wal_sync_method"];
+  const [settings] = await store.rows(`select ${names.map((name) => `current_setting('${name}') as ${name}`)}`);
+  expect(settings).toEqual({ fsync: "on", synchronous_commit: "on", wal_sync_method: "fsync" });
 });
 
 test.skipIf(SERVER_URL)("with the same settings, PGlite's own file system flushes nothing", async () => {

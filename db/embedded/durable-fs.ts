@@ -1,7 +1,7 @@
 import { fsyncSync } from "node:fs";
 import { PGlite } from "@electric-sql/pglite";
 import { NodeFS } from "@electric-sql/pglite/nodefs";
-import { syncPath } from "./sync-path";
+import { syncPath } from "@/db/sync-path";
 
 /** The part of Emscripten's file system that is patched here. It is internal, so PGlite's version is pinned. */
 interface EmscriptenNodeFs {
