@@ -5,7 +5,6 @@ import type { RunEvent } from "@/lib/core/events/recorded";
 import type { ImportSource } from "@/lib/core/events/schema";
 import type { KnownRecords } from "@/lib/core/ledger/known-records";
 import {
-  advance,
   type ChainHead,
   isRecordOf,
   type LedgerRecord,
@@ -42,7 +41,7 @@ export interface NewRecord {
 
 /** A run with a batch's records added. It changes nothing that it was given, so it can be thrown away. */
 export class RunDraft implements RunLedger {
-  chain: ChainHead;
+  readonly chain: ChainHead;
   state: RunState | null;
   readonly known: KnownRecords;
   readonly added: NewRecord[] = [];
@@ -51,7 +50,8 @@ export class RunDraft implements RunLedger {
     run: RunLedger,
     readonly env: AppendEnvironment,
   ) {
-    this.chain = run.chain;
+    const { project, ref, records, head } = run.chain;
+    this.chain = { project, ref, records, head };
     this.state = run.state && { ...run.state };
     this.known = run.known.layer();
   }
@@ -69,11 +69,12 @@ export class RunDraft implements RunLedger {
       return ref;
     }) as RunEvent;
 
-    const server = source ? { ...note, source } : note;
+    const server = source ? { source, ...note } : note;
     const noted = Object.values(server).some((value) => value !== undefined);
     const record = nextRecord(this.chain, { receivedAt, sender, event, server: noted ? server : undefined }, sha256);
     this.added.push({ record, contents, entry: isEntry(event.type) ? (this.state?.entries ?? 0) : null });
-    this.chain = advance(this.chain, record);
+    this.chain.records = record.position;
+    this.chain.head = record.hash;
     this.known.add(record);
     if (this.state) applyRecord(this.state, record);
     else if (isRecordOf(record, "run.started")) this.state = initialState(record);

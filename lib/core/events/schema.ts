@@ -99,9 +99,11 @@ export const eventBatch = batchOf(agentEvent);
 
 const uncheckedBatch = batchOf(z.unknown());
 
+const compiledEvent = z.compile(agentEvent, { strict: true });
+
 /** Stops at the first bad event, since listing every fault of a large batch would take gigabytes. */
 export const validateBatch = (input: unknown): AgentEvent[] =>
-  validate(uncheckedBatch, input).events.map((event, index) => validate(agentEvent, event, ["events", index]));
+  validate(uncheckedBatch, input).events.map((event, index) => validate(compiledEvent, event, ["events", index]));
 
 const inferred = <Field extends string>(...fields: [Field, ...Field[]]) => list(z.enum(fields)).optional();
 

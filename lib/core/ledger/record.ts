@@ -89,7 +89,9 @@ export function nextRecord<Event extends RecordedEvent>(
   sha256: Sha256,
 ): LedgerRecord<Event> {
   const hash = recordHash(canonicalRecord(chain, draft), sha256);
-  return { ...draft, position: chain.records + 1, hash };
+  // Spelled out, because a spread that adds members is many times slower on Node 20.
+  const { receivedAt, sender, event, server } = draft;
+  return { receivedAt, sender, event, server, position: chain.records + 1, hash };
 }
 
 export function advance<Chain extends ChainHead>(chain: Chain, record: LedgerRecord): Chain {

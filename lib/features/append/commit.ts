@@ -34,9 +34,9 @@ export class Commit {
 
     this.runs.set(append.ref, { chain: { ...run.chain, ...chain }, state, known: run.known });
     if (!this.added.has(append.ref)) this.added.set(append.ref, []);
-    for (const newRecord of added) {
-      run.known.add(newRecord.record);
-      this.added.get(append.ref)?.push({ ...newRecord, chain: run.chain.id, bodies: append.bodies });
+    for (const { record, entry, contents } of added) {
+      run.known.add(record);
+      this.added.get(append.ref)?.push({ record, entry, contents, chain: run.chain.id, bodies: append.bodies });
     }
     if (predecessor && !run.state) {
       const events = supersedingEvents(predecessor, append.ref).map((event) => ({ event }));

@@ -24,6 +24,8 @@ const MAIN_CONTENT = new Map([
   ["message", "content"],
 ]);
 
+const WHOLE_COLUMNS = new Set(["type", "id", "step", "tool"]);
+
 const hex = (digest: Digest | undefined): string | undefined => digest && digestHex(digest);
 
 const withoutDigest = (ref: Partial<ContentRef> | undefined): object | undefined =>
@@ -35,14 +37,17 @@ export const RECORD_COLUMNS = `chain bigint, position int, entry int, received t
 
 /** A record as a row of RECORD_COLUMNS, with digests in hex. */
 export function toRow(chain: number, record: LedgerRecord, entry: number | null): object {
-  const { type, id, step, tool, ...rest } = record.event as unknown as Fields;
-  const { policy, observation } = rest as Fields;
+  const event = record.event as unknown as Fields;
+  const { type, id, step, tool, policy, observation } = event;
   const mainField = MAIN_CONTENT.get(record.event.type);
-  const main = mainField ? (rest[mainField] as ContentRef) : undefined;
-  if (mainField) rest[mainField] = withoutDigest(main);
-  if (observation) rest.observation = withoutDigest(observation);
-  if (policy) rest.policy = { ...policy, rule: undefined, version: undefined };
-  if (record.server) rest.server = { ...record.server, key: undefined };
+  const main = mainField ? (event[mainField] as ContentRef) : undefined;
+  const rest: Fields = {};
+  for (const field in event) {
+    if (field === mainField || field === "observation") rest[field] = withoutDigest(event[field] as ContentRef);
+    else if (field === "policy") rest.policy = policy && { ...policy, rule: undefined, version: undefined };
+    else if (!WHOLE_COLUMNS.has(field)) rest[field] = event[field];
+  }
+  if (record.server) rest.server = record.server.key ? { ...record.server, key: undefined } : record.server;
   return {
     chain,
     position: record.position,
