@@ -9,12 +9,11 @@ import { bringLogUpToDate } from "@/lib/features/log/keep-log";
 import { createSetUpLink } from "@/lib/features/projects/set-up";
 import type { Context } from "@/lib/server/context";
 import { startJobs } from "@/lib/server/jobs";
+import { Load } from "@/lib/server/load";
 import { type PageHandler, startDashboard } from "./dashboard";
 import { JOBS } from "./jobs";
 import { announceWhileAlive } from "./live-server";
 
-/** Requests that arrive within this long of each other keep background jobs on a short rein. */
-const BUSY_MS = 250;
 const DRAIN_MS = 10_000;
 
 export interface ServeOptions {
@@ -42,11 +41,11 @@ export async function serve(ctx: Context, { host, port, dashboard }: ServeOption
   const api = createApi(ctx);
   const serveApi = getRequestListener((request, node) => api(request, node as Parameters<typeof api>[1]));
   let servePage: PageHandler | undefined;
-  let lastRequestMs = 0;
+  const load = new Load();
 
   // An import or a verification may take as long as it needs.
   const server = createServer({ requestTimeout: 0, keepAliveTimeout: 65_000 }, (request, response) => {
-    lastRequestMs = performance.now();
+    response.once("close", load.begin());
     if (!servePage) return void response.writeHead(503, { "retry-after": "1" }).end();
     const handler = /^\/(?:api|v1)\//.test(request.url ?? "") ? serveApi : servePage;
     handler(request, response).catch((err: unknown) => {
@@ -69,7 +68,7 @@ export async function serve(ctx: Context, { host, port, dashboard }: ServeOption
       : await startDashboard(ctx, { hostname: host, port: address.port }, dashboard === "dev");
   servePage = pages;
   const withdraw = await announceWhileAlive(ctx.settings.dataDir, { url, operatorToken: operatorTokenOf(ctx) });
-  const stopJobs = startJobs(ctx, JOBS, () => performance.now() - lastRequestMs < BUSY_MS);
+  const stopJobs = startJobs(ctx, JOBS, load);
 
   return {
     url,

@@ -4,6 +4,7 @@ import type { Job } from "./jobs";
 /** The embedded database has no autovacuum. This does its work, one table at a time, by the same rule of thumb. */
 export const tendEmbeddedDatabase: Job = {
   name: "tend-embedded-database",
+  isBulk: true,
   everyMs: 20_000,
   async run({ db }) {
     if (db.kind !== "embedded") return false;

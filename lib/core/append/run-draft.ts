@@ -4,13 +4,7 @@ import type { Sha256 } from "@/lib/core/crypto";
 import type { RunEvent } from "@/lib/core/events/recorded";
 import type { ImportSource } from "@/lib/core/events/schema";
 import type { KnownRecords } from "@/lib/core/ledger/known-records";
-import {
-  type ChainHead,
-  isRecordOf,
-  type LedgerRecord,
-  nextRecord,
-  type ServerNote,
-} from "@/lib/core/ledger/record";
+import { type ChainHead, isRecordOf, type LedgerRecord, nextRecord, type ServerNote } from "@/lib/core/ledger/record";
 import type { ContentUse } from "@/lib/core/retention";
 import { applyRecord, initialState, isEntry, type RunState, toolsBefore } from "@/lib/core/run/state";
 

@@ -48,7 +48,14 @@ export class TextIndex<Source> {
         const places = this.vocabulary.get(key);
         if (places) places.push(this.size);
         else this.vocabulary.set(key, [this.size]);
-        this.append([places?.[0] ?? this.size, sourceNumber, start, end, wordPairs]);
+        const rows = this.roomForRow();
+        const row = this.size * FIELDS;
+        rows[row + TERM] = places?.[0] ?? this.size;
+        rows[row + SOURCE] = sourceNumber;
+        rows[row + START] = start;
+        rows[row + END] = end;
+        rows[row + WORD_PAIRS] = wordPairs;
+        this.size++;
         if (this.size % TERMS_AT_ONCE === 0) yield;
       }
     }
@@ -84,12 +91,12 @@ export class TextIndex<Source> {
     return this.rows[place * FIELDS + field] as number;
   }
 
-  private append(row: number[]): void {
+  private roomForRow(): Int32Array {
     if (this.size * FIELDS === this.rows.length) {
       const grown = new Int32Array(this.rows.length * 2);
       grown.set(this.rows);
       this.rows = grown;
     }
-    this.rows.set(row, this.size++ * FIELDS);
+    return this.rows;
   }
 }

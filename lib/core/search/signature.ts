@@ -45,9 +45,13 @@ export class SignatureBuilder {
   finish(): Uint8Array {
     let { bytes } = this;
     while (bytes.length > SMALLEST_BYTES) {
-      const upper = bytes.subarray(bytes.length / 2);
-      const folded = upper.map((byte, index) => byte | (bytes[index] as number));
-      if (folded.reduce((sum, byte) => sum + (BITS_SET[byte] as number), 0) > folded.length * 4) break;
+      const folded = bytes.slice(bytes.length / 2);
+      let bitsSet = 0;
+      for (let index = 0; index < folded.length; index++) {
+        (folded[index] as number) |= bytes[index] as number;
+        bitsSet += BITS_SET[folded[index] as number] as number;
+      }
+      if (bitsSet > folded.length * 4) break;
       bytes = folded;
     }
     return bytes;

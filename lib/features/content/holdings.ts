@@ -55,7 +55,8 @@ export function holdingOf<Row extends HoldingRow>(row: Row, { state }: Holder, t
   const erasure = erasureOf(terms, row);
   const hasBytes = row.size !== null;
   const isLive = hasBytes && !erasure && (!expiry || now.getTime() < expiry.atMs);
-  return { ...row, contentClass, hasBytes, expiry, erasure, isLive, terms };
+  // A spread that adds members is many times slower on Node 20.
+  return Object.assign({}, row, { contentClass, hasBytes, expiry, erasure, isLive, terms });
 }
 
 /** How rows of these holders, all of one project, stand now. */

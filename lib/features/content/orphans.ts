@@ -26,6 +26,7 @@ async function removeOrphans(ctx: Context, project: string, keys: readonly strin
 /** Once a day, goes through each project's objects for those that a failed commit or a kill left behind. */
 export const reapOrphans: Job = {
   name: "reap-orphans",
+  isBulk: true,
   everyMs: 10 * 60_000,
   async run(ctx) {
     if (!ctx.settings.contentStore) return false;

@@ -53,7 +53,7 @@ async function scanDue(ctx: Context, slow: boolean): Promise<boolean> {
 
 export const FINDING_JOBS: Job[] = [
   { name: "scan-runs", everyMs: 500, run: (ctx) => scanDue(ctx, false) },
-  { name: "scan-long-runs", everyMs: 500, run: (ctx) => scanDue(ctx, true) },
+  { name: "scan-long-runs", everyMs: 500, isBulk: true, run: (ctx) => scanDue(ctx, true) },
   { name: "follow-integrity", everyMs: 2_000, run: (ctx) => followIntegrity(ctx) },
 ];
 

@@ -12,6 +12,7 @@ const PAUSE_MS = 5_000;
 /** Gives lists an integrity result for runs that nobody has opened. */
 export const checkNewRecords: Job = {
   name: "check-new-records",
+  isBulk: true,
   everyMs: 1_000,
   async run(ctx) {
     const now = ctx.now();

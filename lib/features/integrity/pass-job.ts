@@ -61,6 +61,7 @@ async function finish(ctx: Context, pass: Pass): Promise<void> {
 /** Verifies the whole store again and again, one batch a second. Servers share the pass, and a restart resumes it. */
 export const passOverStore: Job = {
   name: "pass-over-store",
+  isBulk: true,
   everyMs: 1_000,
   async run(ctx) {
     const pass = await duePass(ctx);

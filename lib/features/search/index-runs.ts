@@ -112,6 +112,7 @@ async function indexBatch(ctx: Context, tx: Db): Promise<boolean> {
 
 export const indexForSearch: Job = {
   name: "index-for-search",
+  isBulk: true,
   everyMs: 1_000,
   run: (ctx) => ctx.db.transaction((tx) => indexBatch(ctx, tx)),
 };

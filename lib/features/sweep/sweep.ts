@@ -43,6 +43,7 @@ export async function sweepNow(
 /** One pass over every project. A server that is stopped starts its pass again, and skips what is done. */
 export const sweepExpired: Job = {
   name: "sweep",
+  isBulk: true,
   everyMs: 5 * 60_000,
   async run(ctx) {
     const pass = ctx.shared("sweep-pass", (): { project: string; cursor: SweepCursor }[] => []);
