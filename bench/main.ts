@@ -11,15 +11,21 @@ const program = new Command("npm run bench --")
   .option("--sizes <steps>", "sizes, with commas between", (text) => text.split(",").map(count), [100, 10_000, 100_000])
   .option("--repeats <number>", "samples for each figure", count, 5)
   .option("--no-embedded", "use only the Postgres server at DATABASE_URL")
+  .option("--keep <name>", "keep the store under this name, and use it again: for search and scale")
   .parse();
-const { sizes, repeats, embedded } = program.opts<{ sizes: number[]; repeats: number; embedded: boolean }>();
+const { sizes, repeats, embedded, keep } = program.opts<{
+  sizes: number[];
+  repeats: number;
+  embedded: boolean;
+  keep?: string;
+}>();
 
 function benchOn(serverUrl: string | undefined): Bench {
   return {
     sizes: sizes.toSorted((a, b) => a - b),
     largest: Math.max(...sizes),
 
-    withStore: (use, options) => withStore(serverUrl, use, options),
+    withStore: (use, options) => withStore(serverUrl, use, { ...options, keep }),
     async sample(measure) {
       const samples = [];
       for (let repeat = 0; repeat < repeats; repeat++) samples.push(await measure(repeat));

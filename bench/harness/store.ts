@@ -1,6 +1,6 @@
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
@@ -39,11 +39,13 @@ export async function askPostgres(url: string, statement: string): Promise<unkno
 export async function withStore<Value>(
   serverUrl: string | undefined,
   use: (store: Store) => Promise<Value>,
-  { dashboard } = { dashboard: false },
+  { dashboard, keep }: { dashboard?: boolean; keep?: string } = {},
 ): Promise<Value> {
-  const dataDir = mkdtempSync(join(tmpdir(), "intentlog-bench-"));
-  const name = `intentlog_bench_${newId()}`;
-  if (serverUrl) await askPostgres(serverUrl, `create database ${name}`);
+  const name = `intentlog_bench_${keep ?? newId()}`;
+  const dataDir = join(tmpdir(), serverUrl ? name : `${name}_embedded`);
+  const keyFile = join(dataDir, "api-key");
+  const isNew = !existsSync(keyFile);
+  if (serverUrl && isNew) await askPostgres(serverUrl, `create database ${name}`);
   const databaseUrl = serverUrl && Object.assign(new URL(serverUrl), { pathname: name }).href;
   const settings = { INTENTLOG_DATA_DIR: dataDir, DATABASE_URL: databaseUrl, INTENTLOG_ADMIN_PASSWORD: ADMIN.password };
   const env = { ...process.env, ...settings };
@@ -68,7 +70,12 @@ export async function withStore<Value>(
     const { url } = JSON.parse(answer);
     if (!url) throw new Error(`The server did not start: ${answer}`);
     const retention = ["--content-days", "30", "--record-days", "365", "--rationale", "Benchmark"];
-    const { apiKey } = await intentlog<{ apiKey: string }>("init", "--email", ADMIN.email, ...retention);
+    if (isNew)
+      writeFileSync(
+        keyFile,
+        (await intentlog<{ apiKey: string }>("init", "--email", ADMIN.email, ...retention)).apiKey,
+      );
+    const apiKey = readFileSync(keyFile, "utf8");
     return await use({
       url,
       apiKey,
@@ -82,7 +89,7 @@ export async function withStore<Value>(
   } finally {
     server.kill("SIGKILL");
     await exited;
-    rmSync(dataDir, { recursive: true });
-    if (serverUrl) await askPostgres(serverUrl, `drop database ${name} with (force)`);
+    if (!keep) rmSync(dataDir, { recursive: true });
+    if (!keep && serverUrl) await askPostgres(serverUrl, `drop database ${name} with (force)`);
   }
 }

@@ -6,6 +6,7 @@ import { importing } from "./import";
 import { ingest } from "./ingest";
 import { origins } from "./origins";
 import { runPage } from "./run-page";
+import { scale } from "./scale";
 import { sdk } from "./sdk";
 import { searching } from "./search";
 import { sweep } from "./sweep";
@@ -24,6 +25,7 @@ export const SECTIONS: Section[] = [
   origins,
   findings,
   searching,
+  scale,
   // Governance
   sweep,
   // Evidence

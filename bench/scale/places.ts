@@ -1,0 +1,67 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Store } from "@/bench/harness/store";
+import { ROUTES } from "@/lib/api/routes/all";
+import { digestOf } from "@/lib/core/crypto";
+import type { Page } from "@/lib/core/run/views";
+import { sha256 } from "@/lib/server/crypto";
+import { packageRoot } from "@/lib/server/settings";
+import { longRunId, SHARED_DOCUMENT } from "./skewed-runs";
+
+export const SHARED_DIGEST = digestOf(SHARED_DOCUMENT, sha256);
+
+const PIVOTS = [`kind=digest&value=${SHARED_DIGEST}`, "kind=tool&value=get_order", "kind=rule&value=write"];
+const RUN_FILTERS = ["", "tool=get_order", "tool=pay", "task=planted", "outcome=error", "has=denials", "has=gaps"];
+
+/** The queries with which a path is timed, where it is not just the bare path. */
+const QUERIES: Record<string, string[]> = {
+  "/runs": [...RUN_FILTERS, "integrity=broken", "agent=agent-3&version=2&tool=pay"],
+  "/pivots": PIVOTS,
+  "/search": ["q=AC-000001", "q=planted"],
+  "/tasks": ["id=planted"],
+  "/findings": ["", "kind=untrusted_flow", "status=resolved"],
+  "/resume-target": ["runId=planted"],
+  "/log/consistency": ["from=1"],
+};
+
+/** What stands for each parameter. A run is always the store's longest. */
+export type Examples = Record<string, string>;
+
+export async function examplesIn({ api }: Store, size: number): Promise<Examples> {
+  const first = async (path: string): Promise<Examples> => (await api.get<Page<Examples>>(path)).items[0] ?? {};
+  const { ref = "" } = await first(`/runs?runId=${longRunId(size)}`);
+  const { id: finding = "" } = await first("/findings?kind=untrusted_flow");
+  const items = finding ? [{ ref }, { finding }] : [{ ref }];
+  const { id } = await api.post<{ id: string }>("/cases", { title: "Benchmark", items });
+  return { ref, step: "2", digest: SHARED_DIGEST, "findings/id": finding, "cases/id": id };
+}
+
+export interface Place {
+  name: string;
+  /** Undefined where the store has nothing for a parameter to name. */
+  url: string | undefined;
+}
+
+function placesAt(path: string, examples: Examples): Place[] {
+  let isKnown = true;
+  const filled = path.replace(/([\w-]+)\/[:[](?:\.\.\.)?(\w+)\]?/g, (_, parent: string, name: string) => {
+    const example = examples[name] ?? examples[`${parent}/${name}`];
+    isKnown &&= Boolean(example);
+    return `${parent}/${example}`;
+  });
+  return (QUERIES[path] ?? [""]).map((query) => {
+    const suffix = query && `?${query}`;
+    return { name: path + suffix.replace(SHARED_DIGEST, "SHARED"), url: isKnown ? filled + suffix : undefined };
+  });
+}
+
+/** Taken from the table of routes and from the build, so that nothing new escapes being timed. */
+export const apiPlaces = (examples: Examples): Place[] =>
+  ROUTES.filter(({ method, atRoot }) => method === "GET" && !atRoot).flatMap(({ path }) => placesAt(path, examples));
+
+export function pagePlaces(examples: Examples): Place[] {
+  const manifest = readFileSync(join(packageRoot(), ".next/app-path-routes-manifest.json"), "utf8");
+  return Object.entries<string>(JSON.parse(manifest))
+    .filter(([file]) => file.startsWith("/(dashboard)/"))
+    .flatMap(([, path]) => placesAt(path, examples));
+}

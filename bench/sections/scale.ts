@@ -1,0 +1,57 @@
+import { join } from "node:path";
+import { signIn, withBrowser } from "@/bench/harness/browser";
+import { type Bench, milliseconds, type Section } from "@/bench/harness/section";
+import type { Store } from "@/bench/harness/store";
+import { atEachSize } from "@/bench/scale/grow";
+import { apiPlaces, type Examples, examplesIn, pagePlaces, SHARED_DIGEST } from "@/bench/scale/places";
+import { plural } from "@/lib/core/text";
+
+const SHORTER = { recordDays: 30, contentDays: { arguments: 1, observations: 1, intent: 1 }, exceptions: [] };
+
+type Task = [name: string, work: (() => Promise<unknown>) | undefined];
+
+async function tasksOn(store: Store, examples: Examples): Promise<Task[]> {
+  const { url, api, intentlog, dataDir } = store;
+  const ref = examples.ref as string;
+  const cookies = await withBrowser((browser) => signIn(browser, store));
+  const headers = { cookie: cookies.map(({ name, value }) => `${name}=${value}`).join("; ") };
+  const fetchWhole = (path: string) => async (): Promise<void> => {
+    const response = await fetch(url + path, { headers });
+    await response.arrayBuffer();
+    if (!response.ok) throw new Error(`${path} answered ${response.status}.`);
+  };
+  const preview = (target: object) => () => api.post("/erasures/preview", target);
+  const command = (...args: string[]): Task => [`intentlog ${args.join(" ")}`, () => intentlog(...args)];
+  const reason = { method: "POST", headers, body: JSON.stringify({ reason: "Benchmark" }) };
+  await fetch(`${url}/api/v1/runs/${ref}/access`, reason);
+
+  return [
+    ...apiPlaces(examples).map(({ name, url }): Task => [`GET ${name}`, url ? fetchWhole(`/api/v1${url}`) : undefined]),
+    ...pagePlaces(examples).map(({ name, url }): Task => [`page ${name}`, url ? fetchWhole(url) : undefined]),
+    ["POST /erasures/preview, a run", preview({ ref })],
+    ["POST /erasures/preview, the shared digest", preview({ digest: SHARED_DIGEST })],
+    ["POST /erasures/preview, a subject", preview({ subject: "customer-7" })],
+    ["POST /retention/preview", () => api.post("/retention/preview", SHORTER)],
+    ["POST /runs/:ref/verify", () => api.post(`/runs/${ref}/verify`)],
+    command("runs"),
+    command("findings"),
+    command("search", "AC-000001"),
+    command("retention", "show"),
+    ["intentlog show", () => intentlog("show", ref)],
+    ["intentlog export", () => intentlog("export", ref, "--out", join(dataDir, "bundle.tar"))],
+  ];
+}
+
+async function measure({ sample, report }: Bench, store: Store, size: number): Promise<void> {
+  const untimed: string[] = [];
+  for (const [name, work] of await tasksOn(store, await examplesIn(store, size))) {
+    if (work) report(`${plural(size, "step")}: ${name}`, "ms", await sample(() => milliseconds(work)));
+    else untimed.push(name);
+  }
+  console.error(`Not timed, since the store has nothing for them to show: ${untimed.join(", ")}`);
+}
+
+export const scale: Section = {
+  name: "scale",
+  run: (bench) => atEachSize(bench, (store, size) => measure(bench, store, size)),
+};
