@@ -15,6 +15,8 @@ export interface Db {
 
 export interface Database extends Db {
   kind: "embedded" | "server";
+  /** Resolves if a server answers. The embedded database cannot go away. */
+  ping?(): Promise<void>;
   close(): Promise<void>;
 }
 

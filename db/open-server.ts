@@ -1,7 +1,10 @@
-import { connect } from "./connect";
+import { type ConnectOptions, connect } from "./connect";
 import type { Database } from "./database";
 
-const POOL = { max: 12, connect_timeout: 10 };
+/** The driver's own pause between attempts grows to 20 seconds, for which requests would hang and recovery wait. */
+const POOL = { max: 12, connect_timeout: 10, backoff: () => 0.25 } satisfies ConnectOptions;
+
+const TOO_MANY_CONNECTIONS = "53300";
 
 export async function openServerDatabase(url: string): Promise<Database> {
   let { client, db } = connect(url, POOL);
@@ -11,5 +14,16 @@ export async function openServerDatabase(url: string): Promise<Database> {
     await client.end();
     ({ client, db } = connect(url, { ...POOL, connection: { synchronous_commit: "on" } }));
   }
-  return { ...db, kind: "server", close: () => client.end({ timeout: 5 }) };
+  // A connection of its own, opened on first use, so that a busy pool does not read as an outage.
+  const pinger = connect(url, { ...POOL, max: 1, connect_timeout: 2, query_timeout: 3, cancel_timeout: 1 }).client;
+  return {
+    ...db,
+    kind: "server",
+    async ping() {
+      await pinger`select`.catch((error: { code?: string }) => {
+        if (error.code !== TOO_MANY_CONNECTIONS) throw error;
+      });
+    },
+    close: async () => void (await Promise.all([client.end({ timeout: 5 }), pinger.end({ timeout: 0 })])),
+  };
 }

@@ -1,8 +1,9 @@
 import { refresh, revalidatePath } from "next/cache";
 import { redirect, unstable_rethrow } from "next/navigation";
 import type { ActionResult, FormAction } from "@/components/ui/action-result";
-import { IntentlogError, isIntentlogError } from "@/lib/core/errors";
+import { IntentlogError } from "@/lib/core/errors";
 import type { Context } from "@/lib/server/context";
+import { explainFailure } from "@/lib/server/explain-failure";
 import { currentVisit, requestContext, type Visit } from "./visit";
 
 type Success = Omit<ActionResult & { ok: true }, "ok">;
@@ -14,11 +15,7 @@ export function fieldsOf(form: FormData): Record<string, string> {
   return Object.fromEntries([...form].filter((entry): entry is [string, string] => typeof entry[1] === "string"));
 }
 
-function failure(ctx: Context, error: unknown, form: FormData): ActionResult {
-  if (!isIntentlogError(error)) {
-    ctx.log.error({ err: error }, "An action failed");
-    return { ok: false, message: "The server failed. Its log has the cause." };
-  }
+function failure(error: IntentlogError, form: FormData): ActionResult {
   const issues = (error.details.issues ?? []) as { path: string; message: string }[];
   const fields = Object.fromEntries(issues.toReversed().map(({ path, message }) => [path, message]));
   const shown = issues.some(({ path }) => form.has(path));
@@ -33,7 +30,7 @@ export function publicAction(work: Work<Context>): FormAction {
       return { ok: true, ...(await work(ctx, form)) };
     } catch (error) {
       unstable_rethrow(error);
-      return failure(ctx, error, form);
+      return failure(explainFailure(error, ctx.log), form);
     }
   };
 }

@@ -1,7 +1,7 @@
 import type { IncomingMessage } from "node:http";
-import { sql } from "drizzle-orm";
-import { Hono } from "hono";
+import { type Handler, Hono } from "hono";
 import { getCookie } from "hono/cookie";
+import { routePath } from "hono/route";
 import { PROJECT_COOKIE } from "@/lib/core/access";
 import { IntentlogError } from "@/lib/core/errors";
 import type { Json } from "@/lib/core/json/value";
@@ -9,8 +9,11 @@ import { authenticate } from "@/lib/features/access/authenticate";
 import { publicKeys } from "@/lib/features/keys/list-keys";
 import { type Actor, authorise, can } from "@/lib/server/actor";
 import type { Context } from "@/lib/server/context";
+import { observeRequest } from "@/lib/server/observe";
+import { admit } from "./admission";
 import { exportList, isList } from "./export-list";
 import { openApiDocument } from "./openapi";
+import { operatingRoutes } from "./operating";
 import { problem } from "./problem";
 import { bodyChunks, decodeJson, readBytes } from "./read-body";
 import { json } from "./respond";
@@ -53,20 +56,14 @@ async function jsonBody(
   }
 }
 
-/** The whole API as one function, served over HTTP or called by the CLI. */
-export function createApi(ctx: Context): Api {
-  const app = new Hono<{ Bindings: { incoming?: IncomingMessage } | undefined }>();
+type Env = { Bindings: { incoming?: IncomingMessage } | undefined };
 
-  app.get("/api/health", async () => {
-    await ctx.db.rows(sql`select 1`);
-    return json({ status: "ok" });
-  });
-  app.get("/api/v1/public-keys.json", async () => json(await publicKeys(ctx)));
-  app.get("/api/v1/openapi.json", () => json(ctx.shared("openapi", () => openApiDocument(ROUTES))));
-  app.route("/api/sso", singleSignOn(ctx));
+/** Such a body goes to the disk as it comes, and takes no memory. */
+const isStreamed = ({ body }: Route): boolean => Array.isArray(body) && body.includes("application/octet-stream");
 
-  for (const route of ROUTES) {
-    app.on(route.method, fullPath(route), async (hono) => {
+function handlerOf(ctx: Context, route: Route): Handler<Env> {
+  return (hono) =>
+    admit(ctx, async (hold) => {
       const request = hono.req.raw;
       const query = hono.req.query();
       const choice = { required: query.project, preferred: getCookie(hono, PROJECT_COOKIE) };
@@ -77,7 +74,10 @@ export function createApi(ctx: Context): Api {
       }
       requireProject(actor, route);
 
-      const chunks = (): AsyncIterable<Uint8Array> => bodyChunks(request, hono.env?.incoming);
+      const chunks = (): AsyncIterable<Uint8Array> => {
+        const received = bodyChunks(request, hono.env?.incoming);
+        return isStreamed(route) ? received : hold(received);
+      };
       const body =
         route.body && !Array.isArray(route.body) ? await jsonBody(route, actor, request, chunks()) : undefined;
       const param = (name: string): string => hono.req.param(name) ?? "";
@@ -85,7 +85,24 @@ export function createApi(ctx: Context): Api {
       const answer = await (isList(route) && query.format ? exportList(route, call) : route.handle(call));
       return answer instanceof Response ? answer : json(answer);
     });
-  }
+}
+
+/** The whole API as one function, served over HTTP or called by the CLI. */
+export function createApi(ctx: Context): Api {
+  const app = new Hono<Env>();
+
+  app.use(async (hono, next) => {
+    const startMs = performance.now();
+    await next();
+    const path = routePath(hono);
+    observeRequest(ctx, path === "/*" ? "unknown" : `${hono.req.method} ${path}`, hono.res.status, startMs);
+  });
+  app.route("/api", operatingRoutes(ctx));
+  app.get("/api/v1/public-keys.json", async () => json(await publicKeys(ctx)));
+  app.get("/api/v1/openapi.json", () => json(ctx.shared("openapi", () => openApiDocument(ROUTES))));
+  app.route("/api/sso", singleSignOn(ctx));
+
+  for (const route of ROUTES) app.on(route.method, fullPath(route), handlerOf(ctx, route));
 
   app.notFound(() =>
     problem(new IntentlogError("not_found", "There is no such route. See /api/v1/openapi.json."), ctx.log),

@@ -1,17 +1,9 @@
 import { STATUS_CODES } from "node:http";
-import { isOutage } from "@/db/failures";
-import { ERROR_STATUS, IntentlogError, isIntentlogError } from "@/lib/core/errors";
+import { ERROR_STATUS, type IntentlogError } from "@/lib/core/errors";
 import { canonicalJson } from "@/lib/core/json/canonical";
+import { explainFailure } from "@/lib/server/explain-failure";
 import type { Log } from "@/lib/server/log";
 import { headersFor } from "./respond";
-
-function explain(error: unknown, log: Log): IntentlogError {
-  if (isIntentlogError(error)) return error;
-  log.error({ err: error }, "A request failed");
-  return isOutage(error)
-    ? new IntentlogError("unavailable", "The database cannot be reached or written to. It is safe to send this again.")
-    : new IntentlogError("internal", "The server failed. Its log has the cause.");
-}
 
 const PROBLEM_TYPE = "application/problem+json";
 
@@ -21,7 +13,7 @@ function problemBody({ code, message, details }: IntentlogError, status: number)
 
 /** Any failure as an RFC 9457 problem. */
 export function problem(error: unknown, log: Log): Response {
-  const explained = explain(error, log);
+  const explained = explainFailure(error, log);
   const status = ERROR_STATUS[explained.code];
   const headers = new Headers(headersFor(PROBLEM_TYPE));
   if (status === 401) headers.set("www-authenticate", "Bearer");

@@ -3,6 +3,8 @@ const MIB = 1024 * 1024;
 export const LIMITS = {
   /** A request body, after decompression. */
   requestBytes: 64 * MIB,
+  /** All the bodies that one server holds in memory at once. */
+  heldRequestBytes: 192 * MIB,
   eventsPerRequest: 10_000,
   /** Larger content keeps its digest and size, and is marked as not stored. */
   contentBytes: 16 * MIB,

@@ -30,20 +30,31 @@ export async function openDatabase({ databaseUrl, dataDir }: Settings): Promise<
   }
 }
 
-/** Opens and migrates the store. The caller closes `db` when it is done. */
-export async function openContext(settings: Settings, now: () => Date = () => new Date()): Promise<Context> {
+export const migrationsFolder = (): string => join(packageRoot(), "db", "migrations");
+
+/** A context over a database that is open and up to date. */
+export async function contextOver(db: Database, settings: Settings, now = (): Date => new Date()): Promise<Context> {
+  const keys = await loadKeys(db, settings);
+  const values = new Map<string, unknown>();
+  const shared = <Value>(name: string, create: () => Value): Value => {
+    if (!values.has(name)) values.set(name, create());
+    return values.get(name) as Value;
+  };
+  const baseUrl = settings.publicUrl ?? "http://localhost";
+  return { settings, db, keys, log: createLog(settings.logLevel), derived: DERIVED, now, baseUrl, shared };
+}
+
+/** Opens and migrates the store. The caller closes `db` when it is done, which closes the replica too. */
+export async function openContext(settings: Settings, now?: () => Date): Promise<Context> {
   ensureDataDir(settings.dataDir);
   const db = await openDatabase(settings);
   try {
-    await migrate(db, join(packageRoot(), "db", "migrations"));
-    const keys = await loadKeys(db, settings);
-    const values = new Map<string, unknown>();
-    const shared = <Value>(name: string, create: () => Value): Value => {
-      if (!values.has(name)) values.set(name, create());
-      return values.get(name) as Value;
-    };
-    const baseUrl = settings.publicUrl ?? "http://localhost";
-    return { settings, db, keys, log: createLog(settings.logLevel), derived: DERIVED, now, baseUrl, shared };
+    await migrate(db, migrationsFolder());
+    const { databaseReadUrl, metricsToken } = settings;
+    const replica = databaseReadUrl ? (await import("@/db/open-replica")).openReplica(databaseReadUrl) : undefined;
+    const metrics = metricsToken ? new (await import("@/lib/server/metrics")).Metrics() : undefined;
+    const close = (): Promise<void> => db.close().finally(replica?.close);
+    return { ...(await contextOver({ ...db, close }, settings, now)), replica, metrics };
   } catch (error) {
     await db.close();
     throw error;

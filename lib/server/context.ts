@@ -1,15 +1,21 @@
 import type { Database } from "@/db/database";
+import type { Replica } from "@/db/open-replica";
 import type { Derived } from "./derived";
 import type { Keys } from "./keys";
 import type { Log } from "./log";
+import type { Metrics } from "./metrics";
 import type { Settings } from "./settings";
 
 /** All that is open in a process. Features take it as an argument and hold no state of their own. */
 export interface Context {
   settings: Settings;
   db: Database;
+  /** Read it only through `fromReplica`. */
+  replica?: Replica;
   keys: Keys;
   log: Log;
+  /** Present where they can be scraped. */
+  metrics?: Metrics;
   derived: readonly Derived[];
   now(): Date;
   /** The address for links in terminals and messages. */

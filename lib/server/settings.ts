@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import { IntentlogError } from "@/lib/core/errors";
 import { readSsoSettings, type SsoSettings } from "./sso-settings";
 
 export interface S3Settings {
@@ -14,9 +15,17 @@ export interface Settings {
   /** Holds the keys, and the embedded database where there is no `databaseUrl`. */
   dataDir: string;
   databaseUrl: string | undefined;
+  /** A streaming replica of that database, for lists and charts. */
+  databaseReadUrl: string | undefined;
   /** The address at which people reach the dashboard, where a proxy stands in front of it. */
   publicUrl: string | undefined;
   logLevel: string;
+  /** Without it, no metrics are kept or served. */
+  metricsToken: string | undefined;
+  /** API requests under way, past which more are refused. */
+  maxRequests: number;
+  /** How long a server that is told to stop goes on serving, while a load balancer notices. */
+  shutdownDelaySeconds: number;
   sso: SsoSettings | undefined;
   /** Lets alerts go to loopback and private networks. */
   alertsAllowPrivate: boolean;
@@ -32,7 +41,19 @@ export interface Settings {
   treeHeadWebhook: string | undefined;
 }
 
-export function readSettings(env: Record<string, string | undefined>): Settings {
+type Env = Record<string, string | undefined>;
+
+function wholeNumber(env: Env, name: string, least: number): number | undefined {
+  const text = env[name]?.trim();
+  if (!text) return undefined;
+  if (/^\d{1,6}$/.test(text) && Number(text) >= least) return Number(text);
+  throw new IntentlogError("invalid_request", `${name} must be a whole number from ${least} to 999999.`);
+}
+
+export function readSettings(env: Env): Settings {
+  if (env.DATABASE_READ_URL && !env.DATABASE_URL) {
+    throw new IntentlogError("invalid_request", "DATABASE_READ_URL names a replica, so DATABASE_URL must be set too.");
+  }
   const dataDir = resolve(env.INTENTLOG_DATA_DIR || ".intentlog");
   return {
     dataDir,
@@ -42,9 +63,13 @@ export function readSettings(env: Record<string, string | undefined>): Settings 
     treeHeadS3: env.INTENTLOG_TREE_HEAD_S3 || undefined,
     treeHeadWebhook: env.INTENTLOG_TREE_HEAD_WEBHOOK || undefined,
     databaseUrl: env.DATABASE_URL || undefined,
+    databaseReadUrl: env.DATABASE_READ_URL || undefined,
     publicUrl: env.INTENTLOG_PUBLIC_URL ? new URL(env.INTENTLOG_PUBLIC_URL).origin : undefined,
     sso: readSsoSettings(env),
     logLevel: env.INTENTLOG_LOG_LEVEL || "warn",
+    metricsToken: env.INTENTLOG_METRICS_TOKEN?.trim() || undefined,
+    maxRequests: wholeNumber(env, "INTENTLOG_MAX_REQUESTS", 1) ?? 2_000,
+    shutdownDelaySeconds: wholeNumber(env, "INTENTLOG_SHUTDOWN_DELAY", 0) ?? 0,
     alertsAllowPrivate: /^(?:true|1)$/i.test(env.INTENTLOG_ALERTS_ALLOW_PRIVATE ?? ""),
     contentStore: env.INTENTLOG_CONTENT_STORE || undefined,
     s3: {

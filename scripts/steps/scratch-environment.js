@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
-const OWN_STORE = /^(?:DATABASE_URL|NODE_ENV|PORT|INTENTLOG_(?!TEST_|BROWSER$|PUBLIC_DATA$).*)$/;
+const OWN_STORE = /^(?:DATABASE_(?:READ_)?URL|NODE_ENV|PORT|INTENTLOG_(?!TEST_|BROWSER$|PUBLIC_DATA$).*)$/;
 
 /** The environment less every setting that could lead to the developer's own database, server, bucket or directory. */
 export function scratchEnvironment() {

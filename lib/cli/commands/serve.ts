@@ -18,12 +18,14 @@ async function run(options: Options): Promise<void> {
   Object.assign(process.env, { NODE_ENV: options.dev ? "development" : "production" });
   // Next prints its own notices, and standard output is for this command's answer alone.
   globalThis.console = new Console(process.stderr);
-  const [{ openContext }, { serve }] = await Promise.all([
+  const [{ openContext }, { serve }, { sendConsoleToLog }] = await Promise.all([
     import("@/lib/main/open-context"),
     import("@/lib/main/serve"),
+    import("@/lib/server/log"),
   ]);
   const settings = readSettings(process.env);
   const ctx = await waitForDataDir(() => openContext(settings));
+  if (!options.dev) sendConsoleToLog(ctx.log);
   try {
     const dashboard = options.dashboard ? (options.dev ? "dev" : "built") : "off";
     const { url, setUpUrl, close } = await serve(ctx, { host: options.host, port: options.port, dashboard });

@@ -42,5 +42,6 @@ export async function submitEvents(
   }
   const decisions: Decision[] = [];
   for (const stage of stages) decisions.push(...(await appendQueueOf(ctx).submit(stage)));
+  ctx.metrics?.records.inc(decisions.reduce((sum, { draft }) => sum + draft.added.length, 0));
   return [...byRun.keys()].map((runId, index) => ({ runId, ...(decisions[index] as Decision) }));
 }

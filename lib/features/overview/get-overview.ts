@@ -7,6 +7,7 @@ import { validate } from "@/lib/core/validate";
 import { outcomeColumn, runFilter } from "@/lib/features/runs/list-runs";
 import { type Actor, authorise } from "@/lib/server/actor";
 import type { Context } from "@/lib/server/context";
+import { fromReplica } from "@/lib/server/replica";
 
 const overviewQuery = z.object({ range: z.enum(RANGE_NAMES).optional() });
 
@@ -29,10 +30,12 @@ function add(activity: Activity, group: Group): void {
 export async function getOverview(ctx: Context, actor: Actor, input: unknown): Promise<Overview | null> {
   authorise(actor, "runs.read");
   const query = validate(overviewQuery, input);
-  const [first] = await ctx.db.orm
-    .select({ at: min(runs.startedAt) })
-    .from(runs)
-    .where(eq(runs.project, actor.project));
+  const [first] = await fromReplica(ctx, (db) =>
+    db.orm
+      .select({ at: min(runs.startedAt) })
+      .from(runs)
+      .where(eq(runs.project, actor.project)),
+  );
   const firstMs = first?.at?.getTime();
   if (firstMs === undefined) return null;
 
@@ -44,13 +47,13 @@ export async function getOverview(ctx: Context, actor: Actor, input: unknown): P
   const buckets = Array.from({ length }, (_, index) => noActivity(startMs + index * bucketMs, bucketMs));
 
   // The filter is the Runs list's own, so that a bar and the list behind it cannot disagree.
-  const groups = await ctx.db.rows<Group>(sql`
+  const grouping = sql`
     select floor((date_part('epoch', started_at) - ${startMs / 1000}::float8) / ${bucketMs / 1000}::float8)::int as bucket,
       ${outcomeColumn(now)} as outcome, integrity,
       count(*) as runs, sum(steps) as steps, sum(denials) as denials, sum(errors) as errors
     from runs where ${runFilter(actor.project, { from: total.from, to: total.to }, now)}
-    group by 1, 2, 3`);
-  for (const group of groups) {
+    group by 1, 2, 3`;
+  for (const group of await fromReplica(ctx, (db) => db.rows<Group>(grouping))) {
     add(total, group);
     add(buckets[group.bucket] as Activity, group);
   }

@@ -12,6 +12,7 @@ import { validate } from "@/lib/core/validate";
 import { type Actor, authorise } from "@/lib/server/actor";
 import type { Context } from "@/lib/server/context";
 import { sha256 } from "@/lib/server/crypto";
+import { fromReplica } from "@/lib/server/replica";
 import { selectRuns } from "./find-run";
 import { goalPreviews } from "./goal-previews";
 import { summaryOf } from "./summary";
@@ -88,10 +89,12 @@ export async function listRuns(ctx: Context, actor: Actor, input: unknown): Prom
       ? undefined
       : sql`(${runs.startedAt}, ${runs.chain}) < (to_timestamp(0) + ${`${startedMs} ms`}::text::interval, ${chain}::bigint)`;
 
-  const found = await selectRuns(ctx.db, and(runFilter(actor.project, query, now), afterCursor), {
-    orderBy: [desc(runs.startedAt), desc(runs.chain)],
-    limit: query.limit + 1,
-  });
+  const found = await fromReplica(ctx, (db) =>
+    selectRuns(db, and(runFilter(actor.project, query, now), afterCursor), {
+      orderBy: [desc(runs.startedAt), desc(runs.chain)],
+      limit: query.limit + 1,
+    }),
+  );
   const { items, nextCursor } = pageOf(found, query.limit, ({ row }) => [row.startedAt.getTime(), row.chain]);
   const goals = await goalPreviews(ctx, actor, items);
   return { items: items.map((run) => ({ ...summaryOf(run, now), goalPreview: goals.get(run.chain.id) })), nextCursor };
