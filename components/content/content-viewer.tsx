@@ -61,6 +61,14 @@ export function ContentViewer({ label, content, aside, ...choice }: ViewerProps)
   const { digest, size, type, state } = content;
   const isOpen = useAccessTo(digest) === "open";
   const isAvailable = state === "available";
+  if (content.withheld === "not_recorded") {
+    return (
+      <section aria-label={label} className="flex min-h-6 items-center gap-x-2">
+        <h3 className="font-semibold">{label}</h3>
+        <p className="text-faint">Not recorded</p>
+      </section>
+    );
+  }
   return (
     <section aria-label={label} className="min-w-0">
       <header className="mb-1 flex min-h-6 flex-wrap items-center gap-x-2">

@@ -4,6 +4,7 @@ import { formatBytes, LIMITS } from "@/lib/core/limits";
 import { visibleText } from "@/lib/core/text";
 
 const WITHHELD: Record<Withheld, string> = {
+  not_recorded: "its source did not record it",
   digest_only: "the executor sent only its digest",
   too_large: `it is over the limit of ${formatBytes(LIMITS.contentBytes)}`,
   policy: "the retention policy keeps only its digest",

@@ -67,7 +67,7 @@ export function FirstUse({ project, baseUrl, loadSamples, whyNoSamples }: FirstU
       <Way
         icon={Upload}
         title="Import transcripts that you already have"
-        text="OpenAI and Anthropic messages, Claude Code sessions, AgentDojo results and intentlog events."
+        text="OpenAI and Anthropic messages, Claude Code sessions, AgentDojo results, OpenTelemetry traces and intentlog events."
         action={<ButtonLink href={projectHref(project, "/import")}>Import files</ButtonLink>}
       />
       <Way

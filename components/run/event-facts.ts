@@ -19,13 +19,14 @@ const named = (noun: string, values: object = {}): [string, string][] =>
 export function eventFacts({ event }: ShownRecord): Facts {
   switch (event.type) {
     case "run.started":
+    case "run.described":
       return {
         values: [
-          ["Run id", event.runId],
-          ["Task", event.taskId],
-          ["Agent", event.agent],
+          ["Run id", "runId" in event ? event.runId : undefined],
+          [event.inferred?.includes("taskId") ? "Task, inferred" : "Task", event.taskId],
+          [event.inferred?.includes("agent") ? "Agent, inferred" : "Agent", event.agent],
           ["Model", event.model],
-          ...named("Label", event.labels),
+          ...named("Label", "labels" in event ? event.labels : {}),
         ],
         texts: [
           ["Acting for", event.principal?.clear],

@@ -70,6 +70,8 @@ function wordsOf({ event }: ShownRecord): EventWords {
   switch (event.type) {
     case "run.started":
       return { icon: Play, title: "Run started" };
+    case "run.described":
+      return { icon: Play, title: "More about the run", detail: "from a later span" };
     case "message":
       return SPEAKERS[event.role];
     case "checkpoint": {

@@ -22,6 +22,7 @@ const SOURCES: Partial<Record<ImportSource, string>> = {
   anthropic: "Anthropic messages",
   "claude-code": "a Claude Code transcript",
   agentdojo: "an AgentDojo run",
+  otlp: "OpenTelemetry spans",
 };
 
 export interface Relative {

@@ -6,6 +6,9 @@ export const LIMITS = {
   /** All the bodies that one server holds in memory at once. */
   heldRequestBytes: 192 * MIB,
   eventsPerRequest: 10_000,
+  /** In one OTLP request. */
+  spansPerRequest: 50_000,
+  protobufFields: 4_000_000,
   /** Larger content keeps its digest and size, and is marked as not stored. */
   contentBytes: 16 * MIB,
   jsonDepth: 256,

@@ -17,7 +17,7 @@ const CHUNK_EVENTS = 1_000;
 const CHUNK_CHARACTERS = 4 * 1024 * 1024;
 
 /** About the length of the value as JSON, without writing it out. */
-function weigh(value: unknown): number {
+export function weigh(value: unknown): number {
   if (typeof value === "string") return value.length;
   if (typeof value !== "object" || value === null) return 4;
   return Object.values(value).reduce<number>((sum, member) => sum + 8 + weigh(member), 0);

@@ -1,8 +1,8 @@
 import { IntentlogError } from "@/lib/core/errors";
 
 const ACCEPTED =
-  "Accepted: intentlog events, OpenAI chat messages, Anthropic messages, Claude Code sessions and AgentDojo runs, " +
-  "as JSON or JSON Lines";
+  "Accepted: intentlog events, OpenAI chat messages, Anthropic messages, Claude Code sessions, AgentDojo runs " +
+  "and OTLP traces, as JSON or JSON Lines";
 
 export const invalidFile = (cause: string, line: number): IntentlogError =>
   new IntentlogError("invalid_file", cause, { line });

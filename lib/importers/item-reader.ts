@@ -17,7 +17,6 @@ export class ItemReader {
   private readonly claudeCode: ClaudeCodeReader;
   /** Messages that are items themselves. Those of one array, or on consecutive lines, are one run. */
   private loose: Item[] = [];
-  private isEmpty = true;
   private inClaudeCode = false;
 
   constructor(private readonly sha256: Sha256) {
@@ -28,7 +27,6 @@ export class ItemReader {
     const { value, line } = item;
     const record = objectOf(value);
     const isMessage = "role" in record && !("messages" in record) && !isNativeEvent(value);
-    this.isEmpty = false;
     if (!isMessage || item.list !== this.loose[0]?.list) yield* this.closeLooseRun();
 
     if (isMessage) this.loose.push(item);
@@ -40,7 +38,6 @@ export class ItemReader {
   }
 
   *end(): Generator<SourcedEvent> {
-    if (this.isEmpty) throw unknownFormat("The file holds no runs", 1);
     yield* this.closeLooseRun();
     yield* this.claudeCode.end();
     yield* this.native.end();

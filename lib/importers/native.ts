@@ -4,6 +4,7 @@ import { isJsonObject, type Json } from "@/lib/core/json/value";
 import { validate } from "@/lib/core/validate";
 import type { SourcedEvent } from "./chunks";
 import { invalidFile } from "./file-errors";
+import { respellTime } from "./source-values";
 
 /** `message` is left out: Anthropic's replies have that type too. */
 const OWN_TYPES = new Set<unknown>(
@@ -14,9 +15,19 @@ export function isNativeEvent(value: Json): boolean {
   return isJsonObject(value) && (OWN_TYPES.has(value.type) || ("runId" in value && "type" in value));
 }
 
+function withTimesRespelled(value: Json): Json {
+  if (!isJsonObject(value)) return value;
+  const event = { ...value };
+  for (const field of ["at", "expiresAt"]) {
+    const time = event[field];
+    if (typeof time === "string") event[field] = respellTime(time);
+  }
+  return event;
+}
+
 function parseEvent(value: Json, line: number): AgentEvent {
   try {
-    return validate(agentEvent, value);
+    return validate(agentEvent, withTimesRespelled(value));
   } catch (error) {
     throw isIntentlogError(error) ? invalidFile(`Not a valid event: ${error.message}`, line) : error;
   }

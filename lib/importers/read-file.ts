@@ -1,5 +1,8 @@
 import type { Sha256 } from "@/lib/core/crypto";
 import { Chunker, type ImportChunk } from "./chunks";
+import { unknownFormat } from "./file-errors";
+import { isTraceExport } from "./otlp/spans";
+import { TraceReader } from "./otlp/trace-reader";
 import { ItemReader, standsAlone } from "./item-reader";
 import { ItemSplitter } from "./split-items";
 
@@ -12,11 +15,18 @@ export type { ImportChunk };
 export async function* readImportFile(bytes: AsyncIterable<Uint8Array>, sha256: Sha256): AsyncGenerator<ImportChunk> {
   const splitter = new ItemSplitter(standsAlone);
   const reader = new ItemReader(sha256);
+  const traces = new TraceReader(sha256);
   const chunker = new Chunker();
+  let isEmpty = true;
   for await (const piece of bytes) {
-    for (const item of splitter.push(piece)) yield* chunker.add(reader.read(item));
+    for (const item of splitter.push(piece)) {
+      isEmpty = false;
+      yield* isTraceExport(item.value) ? traces.read(item) : chunker.add(reader.read(item));
+    }
   }
   splitter.end();
+  if (isEmpty) throw unknownFormat("The file holds no runs", 1);
+  yield* traces.end();
   yield* chunker.add(reader.end());
   yield* chunker.flush();
 }

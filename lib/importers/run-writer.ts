@@ -1,13 +1,10 @@
 import type { ImportedEvent } from "@/lib/core/events/schema";
 import type { Json } from "@/lib/core/json/value";
 import { OpenCalls } from "./open-calls";
-import { contentOf, nameOf } from "./source-values";
+import { contentOf, nameOf, readsAsError } from "./source-values";
 import type { Call, Message, Result, RunOutcome, RunStart, Turn } from "./transcript";
 
 type Body<Event = ImportedEvent> = Event extends unknown ? Omit<Event, "runId" | "id"> : never;
-
-const READS_AS_ERROR =
-  /^\s*(?:\w{0,60}(?:error|exception)(?::| executing\b)|Traceback \(most recent|<tool_use_error>|\{\s*"error"\s*:\s*(?:"[^"]|\{\s*"|true))/i;
 
 /** Turns a transcript into events. An event depends only on what came before it, so a longer transcript adds events. */
 export class RunWriter {
@@ -79,13 +76,13 @@ export class RunWriter {
       const resultWithoutCall = { callId: result.callId ?? null, tool, content: body };
       return { type: "message", role: "system", content: { json: { resultWithoutCall } } };
     }
-    const readsAsError = failed === undefined && typeof body === "string" && READS_AS_ERROR.test(body);
+    const looksFailed = failed === undefined && readsAsError(body);
     return {
       type: "step.result",
       step: call.step,
-      status: failed || readsAsError ? "error" : "ok",
+      status: failed || looksFailed ? "error" : "ok",
       result: contentOf(body),
-      inferred: readsAsError ? ["status"] : undefined,
+      inferred: looksFailed ? ["status"] : undefined,
     };
   }
 

@@ -26,15 +26,24 @@ export function nameOf(...values: (Json | undefined)[]): string | undefined {
   return text && storable(text);
 }
 
+/** A time as databases and spreadsheets write it, with a space for the T or a shorter offset, in RFC 3339. */
+export const respellTime = (text: string): string =>
+  text
+    .trim()
+    .replace(/^(\d{4}-\d\d-\d\d) /, "$1T")
+    .replace(/(:[\d.]+) ?UTC$/, "$1Z")
+    .replace(/(:[\d.]+) ?([+-]\d\d):?(\d\d)?$/, (_, time, hours, minutes = "00") => `${time}${hours}:${minutes}`);
+
 /** In UTC. A time without a zone names no instant, so it is left out. */
 export function timeOf(value: Json | undefined): string | undefined {
-  const written = instant.safeParse(
-    textOf(value)
-      ?.replace(" ", "T")
-      .replace(/([+-]\d\d)(\d\d)$/, "$1:$2"),
-  ).data;
+  const written = instant.safeParse(respellTime(textOf(value) ?? "")).data;
   return written && instant.safeParse(new Date(written).toISOString()).data;
 }
+
+const READS_AS_ERROR =
+  /^\s*(?:\w{0,60}(?:error|exception)(?::| executing\b)|Traceback \(most recent|<tool_use_error>|\{\s*"error"\s*:\s*(?:"[^"]|\{\s*"|true))/i;
+
+export const readsAsError = (body: Json | undefined): boolean => typeof body === "string" && READS_AS_ERROR.test(body);
 
 /** UTF-8 cannot hold half of a surrogate pair, but a JSON string can. */
 export function contentOf(body: Json): Content {

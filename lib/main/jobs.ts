@@ -13,6 +13,8 @@ import { searchFollower } from "@/lib/features/search/index-queue";
 import { indexForSearch } from "@/lib/features/search/index-runs";
 import { sweepExpired } from "@/lib/features/sweep/sweep";
 import { finishRemovals } from "@/lib/features/tombstones/remove-run";
+import { eraseLateTraces } from "@/lib/features/traces/erase-late-traces";
+import { sealQuietTraces } from "@/lib/features/traces/seal-quiet-traces";
 import type { Job } from "@/lib/server/jobs";
 import { tendEmbeddedDatabase } from "@/lib/server/tend-database";
 
@@ -23,6 +25,8 @@ export const JOBS: Job[] = [
   ...logJobs,
   checkNewRecords,
   passOverStore,
+  sealQuietTraces,
+  eraseLateTraces,
   finishRemovals,
   finishErasures,
   sweepExpired,

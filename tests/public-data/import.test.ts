@@ -7,6 +7,7 @@ const DATA = process.env.INTENTLOG_PUBLIC_DATA;
 test.runIf(DATA).for([
   { folder: "tau-bench/files", runs: 200, steps: 1_164 },
   { folder: "agentdojo/runs", runs: 408, steps: 1_760 },
+  { folder: "otlp-agent-evalkit/files", runs: 2, steps: 4 },
 ])("$folder imports as $runs runs and $steps steps, once, and verifies", async ({ folder, runs, steps }) => {
   const env = await storeForTest();
   await initialise(env);

@@ -12,6 +12,7 @@ const FORMATS = {
   OpenAI: "Chat messages: bare, in JSON Lines, or inside a container such as tau-bench's",
   Anthropic: "Messages with tool use, and Claude Code's session files",
   AgentDojo: "Result files, one run each",
+  OpenTelemetry: "OTLP JSON: one export, or the collector's JSON Lines",
   intentlog: "Events, as POST /api/v1/events takes them",
 };
 

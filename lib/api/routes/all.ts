@@ -18,10 +18,12 @@ import { resumeRoutes } from "./resumes";
 import { retentionRoutes } from "./retention";
 import { runRoutes } from "./runs";
 import { searchRoutes } from "./search";
+import { traceRoutes } from "./traces";
 
 export const ROUTES: Route[] = [
   // Recording
   ...eventRoutes,
+  ...traceRoutes,
   ...resumeRoutes,
   ...constraintRoutes,
   // Reading

@@ -1,13 +1,12 @@
-import { mapContent } from "@/lib/core/content/fields";
 import type { StepAnswer } from "@/lib/core/effects/answer";
 import { type IntentlogError, isIntentlogError } from "@/lib/core/errors";
 import type { PreparedEvent } from "@/lib/core/events/prepare";
-import type { RecordedEvent } from "@/lib/core/events/recorded";
-import { canonicalJson } from "@/lib/core/json/canonical";
 import { isRecordOf } from "@/lib/core/ledger/record";
 import { LIMITS } from "@/lib/core/limits";
 import { admitReplan, admitStepNumber, admitWorker, refuse } from "./admit";
 import { recordResult } from "./decide-result";
+import { decideSpans } from "./decide-spans";
+import { isSameEvent, isSameInFile } from "./same-event";
 import { answerResend, keyOf, recordStep } from "./decide-step";
 import { inheritanceFrom } from "./restart";
 import { type AppendEnvironment, RunDraft, type RunLedger } from "./run-draft";
@@ -17,16 +16,15 @@ export interface Decision {
   draft: RunDraft;
   steps: StepAnswer[];
   refusal?: { error: IntentlogError; eventId: string };
+  /** Spans that were left out, because their ids are stored with other content. */
+  changedSpans?: string[];
 }
-
-/** Whether or not bytes came with it, and whatever became of them, content is the same if its digest is. */
-const comparable = (event: RecordedEvent): string => canonicalJson(mapContent(event, ({ digest }) => digest));
 
 function decideResend(draft: RunDraft, { event }: PreparedEvent): StepAnswer | undefined {
   const { state } = draft;
   const stored = draft.known.withId(event.id);
   if (!stored || !state) return undefined;
-  if (comparable(stored.event) !== comparable(event)) {
+  if (!(draft.env.source ? isSameInFile : isSameEvent)(stored.event, event)) {
     refuse("event_conflict", `This event id is already recorded, at position ${stored.position}, with another body.`);
   }
   const asksForAnswer = isRecordOf(stored, "step") && !state.source && !draft.env.source;
@@ -98,6 +96,7 @@ export function decide(
   env: AppendEnvironment,
   predecessor?: RunLedger,
 ): Decision {
+  if (env.source === "otlp") return decideSpans(run, events, env);
   const whole: Decision = { draft: new RunDraft(run, env), steps: [] };
   for (const prepared of events) {
     const refusal = attempt(whole, prepared, predecessor);

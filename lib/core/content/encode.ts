@@ -3,7 +3,7 @@ import type { Content } from "@/lib/core/events/fields";
 import { canonicalJson } from "@/lib/core/json/canonical";
 import { parseJson } from "@/lib/core/json/parse";
 import { LIMITS } from "@/lib/core/limits";
-import type { ContentRef } from "./ref";
+import { type ContentRef, NO_DIGEST } from "./ref";
 
 /** Content's bytes. Text stands for its UTF-8, so that it is encoded only once, on its way to the store. */
 export type ContentBody = string | Uint8Array;
@@ -23,7 +23,10 @@ function bodyOf(content: Exclude<Content, { digest: string }>, codec: ContentCod
 }
 
 export function encodeContent(content: Content, codec: ContentCodec): { ref: ContentRef; body?: ContentBody } {
-  if ("digest" in content) return { ref: { digest: content.digest, size: content.size, withheld: "digest_only" } };
+  if ("digest" in content) {
+    const { digest, size } = content;
+    return { ref: { digest, size, withheld: digest === NO_DIGEST ? "not_recorded" : "digest_only" } };
+  }
   const [body, type] = bodyOf(content, codec);
   const ref: ContentRef = { digest: digestOf(body, codec.sha256), size: codec.byteLength(body), type };
   return ref.size > LIMITS.contentBytes ? { ref: { ...ref, withheld: "too_large" } } : { ref, body };

@@ -1,7 +1,10 @@
 import type { Digest } from "@/lib/core/crypto";
 
 /** Why bytes were not kept when their record was made. */
-export type Withheld = "digest_only" | "too_large" | "policy" | "erased";
+export type Withheld = "digest_only" | "too_large" | "policy" | "erased" | "not_recorded";
+
+/** Stands where an event must have content and its source has none. It is the digest of no known bytes. */
+export const NO_DIGEST: Digest = `sha256:${"0".repeat(64)}`;
 
 /** What a record holds in place of content. */
 export interface ContentRef {

@@ -44,10 +44,10 @@ function identity(id: string, preparer: Preparer): { hash: string; clear: Conten
 function withIdentities(sent: ImportedEvent, preparer: Preparer): object {
   const { runId, ...event } = sent;
   if (event.type === "goal.amended") return { ...event, by: identity(event.by, preparer) };
-  if (event.type !== "run.started") return event;
+  if (event.type !== "run.started" && event.type !== "run.described") return event;
   return {
     ...event,
-    runId,
+    ...(event.type === "run.started" && { runId }),
     principal: event.principal && identity(event.principal, preparer),
     subjects: event.subjects?.map((subject) => identity(subject, preparer)),
   };

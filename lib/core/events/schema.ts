@@ -109,7 +109,12 @@ const inferred = <Field extends string>(...fields: [Field, ...Field[]]) => list(
 
 /** What an importer may produce: it leaves out what its source lacks, and lists what it worked out itself. */
 export const importedEvent = z.discriminatedUnion("type", [
-  runStarted.extend({ goal: content.optional(), inferred: inferred("goal", "taskId") }),
+  runStarted.extend({ goal: content.optional(), inferred: inferred("goal", "taskId", "agent") }),
+  // What a later span says about a run that an earlier one started.
+  event("run.described", {
+    ...runStarted.pick({ taskId: true, goal: true, agent: true, model: true, principal: true, subjects: true }).partial().shape,
+    inferred: inferred("goal", "taskId", "agent"),
+  }),
   step.extend({ policy: policy.optional(), observation: content.optional(), inferred: inferred("observation") }),
   stepResult.extend({ inferred: inferred("status") }),
   ...sentAndImported,
@@ -125,4 +130,4 @@ export type AgentEvent = z.infer<typeof agentEvent>;
 export type ImportedEvent = z.infer<typeof importedEvent>;
 
 /** The formats from which a run can be reconstructed. */
-export type ImportSource = "native" | "openai" | "anthropic" | "claude-code" | "agentdojo";
+export type ImportSource = "native" | "openai" | "anthropic" | "claude-code" | "agentdojo" | "otlp";

@@ -7,6 +7,7 @@ const RESULT_WITHOUT_CALL = '{"resultWithoutCall":';
 
 function contentOf({ event }: LedgerRecord): ContentRef | undefined {
   if (event.type === "run.started" || event.type === "goal.amended") return event.goal;
+  if (event.type === "run.described") return event.goal;
   if (event.type === "message") return event.role === "assistant" ? undefined : event.content;
   if (event.type === "step.result" || event.type === "effect.settled") return event.result;
   return event.type === "step" || event.type === "step.denied" ? event.args : undefined;

@@ -13,8 +13,8 @@ export function constraintFacet({ source, id }: { source: string; id: string }):
 
 /** The values by which an event lets its run be found. */
 export function facetsOf(event: RecordedEvent): Facet[] {
-  if (event.type === "run.started") {
-    const facets: Facet[] = [["task", event.taskId]];
+  if (event.type === "run.started" || event.type === "run.described") {
+    const facets: Facet[] = event.taskId ? [["task", event.taskId]] : [];
     if (event.agent) facets.push(["agent", event.agent]);
     for (const { hash } of event.subjects ?? []) facets.push(["subject", hash]);
     return facets;

@@ -123,6 +123,13 @@ export function applyRecord(state: RunState, record: LedgerRecord): void {
         state.resultTools = [...state.resultTools, [server.firstOfTool, record.position]];
       }
       break;
+    case "run.described":
+      state.taskId = event.taskId ?? state.taskId;
+      state.goal = event.goal ?? state.goal;
+      state.agent = event.agent ?? state.agent;
+      state.model = event.model ?? state.model;
+      state.inferred = [...state.inferred.filter((field) => !event[field as "goal"]), ...(event.inferred ?? [])];
+      break;
     case "checkpoint":
       state.checkpoints++;
       break;

@@ -21,6 +21,7 @@ export function mainContent(entry: TimelineEntry): ContentView | undefined {
   if ("text" in event) return event.text;
   if ("note" in event) return event.note;
   if (event.type === "replan" || event.type === "import.completed") return event.reason;
+  if (event.type === "run.described") return event.goal;
   return event.type === "run.started" || event.type === "goal.amended" ? event.goal : undefined;
 }
 

@@ -15,6 +15,10 @@ import { sha256 } from "@/lib/server/crypto";
 
 const isCall = (record: LedgerRecord): record is CallRecord => isRecordOf(record, "step", "step.denied");
 
+/** Calls whose arguments were not recorded are not known to be the same. */
+const argumentsIdOf = ({ id, args }: CallRecord["event"]): string =>
+  args.withheld === "not_recorded" ? id : args.digest;
+
 /** Feeds one run's records to the detectors, each once. Content is read only as far as the last write. */
 export class RunReader {
   readonly detectors: RunDetectors;
@@ -73,7 +77,7 @@ export class RunReader {
     this.position = record.position;
     try {
       const canonical = text === undefined ? undefined : digestOf(canonicalArguments({ text }), sha256);
-      const call = isCall(record) ? { writes, argumentsId: canonical ?? record.event.args.digest } : undefined;
+      const call = isCall(record) ? { writes, argumentsId: canonical ?? argumentsIdOf(record.event) } : undefined;
       for (const finding of this.detectors.detect(record, call)) this.found.push(finding);
     } catch (error) {
       // A record that has lost a field is verification's to report. It must not hide the records after it.

@@ -3,6 +3,7 @@ import { importedEvent } from "@/lib/core/events/schema";
 import { truncate } from "@/lib/core/text";
 import { validate } from "@/lib/core/validate";
 import { submitEvents } from "@/lib/features/ingest/submit-events";
+import { CHANGED_SPAN } from "@/lib/features/traces/record-spans";
 import { type ImportChunk, readImportFile } from "@/lib/importers/read-file";
 import { type Actor, authorise } from "@/lib/server/actor";
 import type { Context } from "@/lib/server/context";
@@ -38,17 +39,20 @@ async function storeFile(ctx: Context, actor: Actor, chunks: AsyncIterable<Impor
   const report: ImportReport = { runs: 0, steps: 0, duplicates: 0, errors: [] };
   const fates = new Map<string, "unchanged" | "changed" | "refused">();
 
+  function list(line: number, runId: string, eventId: string, cause: string): void {
+    const place = `Run ${JSON.stringify(truncate(runId, 80))}, event ${JSON.stringify(truncate(eventId, 80))}`;
+    if (report.errors.length < ERRORS_LISTED) report.errors.push({ line, message: `${place}: ${cause}` });
+  }
+
   async function store({ events, source, line }: ImportChunk): Promise<void> {
     const wanted = events.filter(({ runId }) => fates.get(runId) !== "refused");
-    for (const { runId, draft, refusal } of await submitEvents(ctx, actor, wanted, source)) {
+    for (const { runId, draft, refusal, changedSpans = [] } of await submitEvents(ctx, actor, wanted, source)) {
       for (const { record } of draft.added) {
         if (record.position === 1) report.runs++;
         if (record.event.type === "step.result" && !record.server?.prior) report.steps++;
       }
-      if (refusal && fates.get(runId) !== "refused" && report.errors.length < ERRORS_LISTED) {
-        const place = `Run ${JSON.stringify(truncate(runId, 80))}, event ${JSON.stringify(truncate(refusal.eventId, 80))}`;
-        report.errors.push({ line, message: `${place}: ${refusal.error.message}` });
-      }
+      if (refusal && fates.get(runId) !== "refused") list(line, runId, refusal.eventId, refusal.error.message);
+      for (const spanId of changedSpans) list(line, runId, spanId, `${CHANGED_SPAN}.`);
       if (refusal) fates.set(runId, "refused");
       else if (draft.added.length > 0 && fates.get(runId) !== "refused") fates.set(runId, "changed");
       else if (!fates.has(runId)) fates.set(runId, "unchanged");

@@ -51,7 +51,8 @@ export class RecentRuns {
     const intakes = new Map<string, Intake>();
     for (const append of appends) {
       const run = this.runs.get(append.ref);
-      if (!run || needsKeyHistory(append)) return undefined;
+      // Spans repeat what is stored as a matter of course, and only the database knows which do.
+      if (!run || needsKeyHistory(append) || append.source === "otlp") return undefined;
       const known = new KnownRecords(append.ref);
       for (const record of run.openSteps) known.add(record);
       runs.set(append.ref, { chain: run.chain, state: run.state, known });

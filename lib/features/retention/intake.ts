@@ -56,12 +56,13 @@ function erasuresOn(
   chains: readonly Chain[],
   arriving: readonly Arriving[],
 ): Promise<{ chain: number; id: string; isHeld: boolean }[]> {
-  const unborn = new Map(chains.filter(({ records }) => records === 0).map(({ ref, id }) => [ref, id]));
+  const byRef = new Map(chains.map((chain) => [chain.ref, chain]));
   const starting = arriving.flatMap(({ ref, events }) => {
-    const chain = unborn.get(ref);
-    if (chain === undefined) return [];
-    const facets = events.flatMap(({ event }) => (event.type === "run.started" ? facetsOf(event) : []));
-    return [["run", ref], ...facets].map(([kind, value]) => ({ chain, kind, value }));
+    const chain = byRef.get(ref);
+    if (!chain) return [];
+    const naming = chain.records === 0 ? "run.started" : "run.described";
+    const facets = events.flatMap(({ event }) => (event.type === naming ? facetsOf(event) : []));
+    return [["run", ref], ...facets].map(([kind, value]) => ({ chain: chain.id, kind, value }));
   });
   const ids = chains.map(({ id }) => id);
   return tx.rows(sql`
