@@ -1,9 +1,9 @@
 import type { Sha256 } from "@/lib/core/crypto";
 import { Chunker, type ImportChunk } from "./chunks";
 import { unknownFormat } from "./file-errors";
+import { ItemReader, standsAlone } from "./item-reader";
 import { isTraceExport } from "./otlp/spans";
 import { TraceReader } from "./otlp/trace-reader";
-import { ItemReader, standsAlone } from "./item-reader";
 import { ItemSplitter } from "./split-items";
 
 export type { ImportChunk };

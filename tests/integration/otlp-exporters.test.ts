@@ -44,7 +44,7 @@ test.each([
     expect(new Set(stored.map(({ args }) => args.digest))).toEqual(
       new Set(Array.from({ length: steps }, (_, index) => `sha256:${sha256(`é${index + 1}`)}`)),
     );
-    expect((await store.key.get(`/runs/${items[0].ref}`)).body.integrity).toBe("verified");
+    expect((await store.operator.post("/verify")).body).toMatchObject({ ok: true, failures: [] });
   },
   120_000,
 );

@@ -33,7 +33,9 @@ describe.skipIf(!root)("published traces", () => {
         const texts = events.flatMap(({ args, result }) => (args ?? result)?.text ?? []);
         expect(texts, path).toHaveLength(2 * expected.tool_calls);
         const goals = ofType(events, "run.started").map(({ goal }) => goal.text);
-        expect(goals, path).toEqual(Array(expected.runs_with_tools ?? expected.runs).fill(expect.stringMatching(/^\w/)));
+        expect(goals, path).toEqual(
+          Array(expected.runs_with_tools ?? expected.runs).fill(expect.stringMatching(/^\w/)),
+        );
       }
     },
   );

@@ -16,7 +16,10 @@ async function exportSpans({ ctx, actor, request, chunks }: Call): Promise<unkno
   const type = request.headers.get("content-type")?.split(";")[0]?.trim().toLowerCase();
   async function read(): Promise<Json> {
     if (type !== PROTOBUF && type !== JSON_TYPE) {
-      throw new IntentlogError("unsupported_media_type", `Send OTLP with the Content-Type ${PROTOBUF} or ${JSON_TYPE}.`);
+      throw new IntentlogError(
+        "unsupported_media_type",
+        `Send OTLP with the Content-Type ${PROTOBUF} or ${JSON_TYPE}.`,
+      );
     }
     const bytes = await readBytes(request, chunks());
     return type === PROTOBUF ? decodeRequest(bytes) : decodeJson(bytes);

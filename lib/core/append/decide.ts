@@ -6,10 +6,10 @@ import { LIMITS } from "@/lib/core/limits";
 import { admitReplan, admitStepNumber, admitWorker, refuse } from "./admit";
 import { recordResult } from "./decide-result";
 import { decideSpans } from "./decide-spans";
-import { isSameEvent, isSameInFile } from "./same-event";
 import { answerResend, keyOf, recordStep } from "./decide-step";
 import { inheritanceFrom } from "./restart";
 import { type AppendEnvironment, RunDraft, type RunLedger } from "./run-draft";
+import { isSameEvent, isSameInFile } from "./same-event";
 import { SERVER_ID_PREFIX } from "./server-event-id";
 
 export interface Decision {

@@ -112,7 +112,9 @@ export const importedEvent = z.discriminatedUnion("type", [
   runStarted.extend({ goal: content.optional(), inferred: inferred("goal", "taskId", "agent") }),
   // What a later span says about a run that an earlier one started.
   event("run.described", {
-    ...runStarted.pick({ taskId: true, goal: true, agent: true, model: true, principal: true, subjects: true }).partial().shape,
+    ...runStarted
+      .pick({ taskId: true, goal: true, agent: true, model: true, principal: true, subjects: true })
+      .partial().shape,
     inferred: inferred("goal", "taskId", "agent"),
   }),
   step.extend({ policy: policy.optional(), observation: content.optional(), inferred: inferred("observation") }),

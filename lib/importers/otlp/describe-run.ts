@@ -1,3 +1,5 @@
+import type { Sha256 } from "@/lib/core/crypto";
+import { shortHash } from "@/lib/importers/run-id";
 import type { ImportedEvent } from "@/lib/core/events/schema";
 import type { Json } from "@/lib/core/json/value";
 import { LIMITS } from "@/lib/core/limits";
@@ -21,6 +23,7 @@ export function describeRun(
   runId: string,
   firstUserText: string | undefined,
   own: OwnAttributes,
+  sha256: Sha256,
 ): ImportedEvent[] {
   const [first] = spans;
   const stated = (name: string): Json | undefined =>
@@ -41,7 +44,9 @@ export function describeRun(
     agent: sure.agent ?? named(AGENT) ?? nameOf(first.resource.get("service.name")),
   };
   const inferred = (["goal", "taskId", "agent"] as const).filter((key) => sure[key] === undefined && found[key]);
-  const subjects = new Set(spans.flatMap((span) => partsOf(own.get(span, "subjects")).flatMap((id) => nameOf(id) ?? [])));
+  const subjects = new Set(
+    spans.flatMap((span) => partsOf(own.get(span, "subjects")).flatMap((id) => nameOf(id) ?? [])),
+  );
   if (subjects.size > LIMITS.listItems) own.warnings.add(`intentlog.subjects was cut to ${LIMITS.listItems} ids`);
   const facts = {
     runId,
@@ -55,6 +60,6 @@ export function describeRun(
   const labels = labelsOf(Object.fromEntries(LABELS.map((key) => [key, first.resource.get(key) ?? null])), LABELS);
   return [
     { type: "run.started", id: "start", at: instantOf(first.start), labels, ...facts },
-    { type: "run.described", id: `${first.id}:about-${spans.length}`, ...facts },
+    { type: "run.described", id: `about-${shortHash(spans.map(({ id }) => id).join(), sha256)}`, ...facts },
   ];
 }

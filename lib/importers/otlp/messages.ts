@@ -28,7 +28,8 @@ function said(roleName: Json | undefined, content: Json | undefined): Said[] {
 /** Text that spells a list of parts is read as those. Any other JSON is what the speaker wrote. */
 function spelledParts(value: Json | undefined): Json | undefined {
   const parts = structureOf(value);
-  const isPart = (part: Json): boolean => ["type", "text", "toolUse", "toolResult"].some((key) => key in objectOf(part));
+  const isPart = (part: Json): boolean =>
+    ["type", "text", "toolUse", "toolResult"].some((key) => key in objectOf(part));
   return Array.isArray(parts) && parts.some(isPart) ? parts : value;
 }
 

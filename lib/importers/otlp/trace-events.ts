@@ -73,7 +73,9 @@ function traceOf(traceId: string, all: Span[], own: OwnAttributes, sha256: Sha25
   }
 
   for (const span of spans) {
-    const end = span.end > span.start ? span.end : span.start;
+    // Whatever its clock says, a span does not end before it starts.
+    const endsInTime = span.end >= span.start;
+    const end = endsInTime ? span.end : span.start;
     if (isToolSpan(span)) {
       timed.push({ time: span.start, event: callOf(span, runId, own) });
       timed.push({ time: end, event: resultOf(span, runId, own) });
@@ -86,7 +88,7 @@ function traceOf(traceId: string, all: Span[], own: OwnAttributes, sha256: Sha25
     ...timed.sort((a, b) => Number(a.time - b.time)).map(({ event }) => event),
     ...all.filter(({ isRoot }) => isRoot).flatMap((root) => endingOf(root, runId, own)),
   ];
-  const opening = spans.length > 0 ? describeRun(spans as [Span, ...Span[]], runId, firstUserText, own) : [];
+  const opening = spans.length > 0 ? describeRun(spans as [Span, ...Span[]], runId, firstUserText, own, sha256) : [];
   const batches = opening.length + events.length > 0 ? cut(events, opening) : [];
   return { traceId, runId, agentSpans: spans.length, batches };
 }

@@ -63,7 +63,17 @@ test("damaged protobuf is read or refused, and never fails in another way", () =
 test("any JSON, in any field or attribute of a span, is read or refused", () => {
   const trace = traceOf();
   const fields = ["name", "status", "events", "attributes", "parentSpanId", "spanId", "endTimeUnixNano"];
-  const own = ["task_id", "goal", "subjects", "principal", "cost", "effect", "termination", "policy.rule", "observation"];
+  const own = [
+    "task_id",
+    "goal",
+    "subjects",
+    "principal",
+    "cost",
+    "effect",
+    "termination",
+    "policy.rule",
+    "observation",
+  ];
   const keys = [
     ...own.map((name) => `intentlog.${name}`),
     ...["gen_ai.tool.name", "gen_ai.tool.call.arguments", "gen_ai.input.messages", "ai.prompt", "session.id"],
