@@ -1,9 +1,9 @@
 import type { Sha256 } from "@/lib/core/crypto";
-import { shortHash } from "@/lib/importers/run-id";
 import type { ImportedEvent } from "@/lib/core/events/schema";
 import type { Json } from "@/lib/core/json/value";
 import { LIMITS } from "@/lib/core/limits";
 import { partsOf } from "@/lib/importers/message-parts";
+import { shortHash } from "@/lib/importers/run-id";
 import { contentOf, labelsOf, nameOf } from "@/lib/importers/source-values";
 import { firstOf } from "./attributes";
 import type { OwnAttributes } from "./own-attributes";
