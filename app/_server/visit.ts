@@ -40,3 +40,5 @@ export async function setSessionCookies(setCookies: string[]): Promise<void> {
     else jar.delete(cookie);
   }
 }
+
+export const requestHeaders = async (): Promise<Headers> => new Headers(await headers());

@@ -8,7 +8,7 @@ import { shortDigest } from "@/components/ui/digest";
 import { ChoicesField, TextAreaField, TextField } from "@/components/ui/field";
 import { HostileText } from "@/components/ui/hostile-text";
 import { Notice } from "@/components/ui/notice";
-import { describeAmount } from "@/lib/core/governance/inventory";
+import { describeAmount, describeCoverage } from "@/lib/core/governance/inventory";
 import type { ErasurePreview } from "@/lib/core/governance/views";
 import { plural } from "@/lib/core/text";
 import { type Confirmation, type Previewed, PreviewedForm } from "./previewed-form";
@@ -35,7 +35,7 @@ function nameToType({ fields, preview: { scope, examples } }: Previewed<ErasureP
 }
 
 function erasureConfirmation(previewed: Previewed<ErasurePreview>): Confirmation {
-  const { runs, heldRuns, examples, copies } = previewed.preview;
+  const { runs, heldRuns, examples, copies, complete } = previewed.preview;
   const records = previewed.fields.extent === "records";
   const name = nameToType(previewed);
   const unlisted = runs + heldRuns - examples.length;
@@ -43,9 +43,10 @@ function erasureConfirmation(previewed: Previewed<ErasurePreview>): Confirmation
     <>
       <Notice
         tone="danger"
-        title={`${describeAmount(previewed.preview)} of content will go${records ? ", with the records" : ""}`}
+        title={`${complete ? "" : "At least "}${describeAmount(previewed.preview)} of content will go${records ? ", with the records" : ""}`}
       >
         This cannot be undone.
+        {!complete && ` ${describeCoverage(previewed.preview)}`}
         {heldRuns > 0 && ` A legal hold keeps ${plural(heldRuns, "more run")} until its release.`}
         {copies.runs > 0 &&
           ` Some of the same bytes stay in ${copies.more ? "over " : ""}${plural(copies.runs, "other run")}.`}

@@ -1,6 +1,6 @@
 import { TextField } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
-import { describeAmount } from "@/lib/core/governance/inventory";
+import { describeAmount, describeCoverage } from "@/lib/core/governance/inventory";
 import { type PolicyChange, SHORTEN_CONFIRMATION } from "@/lib/core/governance/policy-change";
 import type { PolicyPreview } from "@/lib/core/governance/views";
 import { plural } from "@/lib/core/text";
@@ -12,14 +12,17 @@ export function policyConfirmation({
   fields,
   preview,
 }: Previewed<PolicyPreview & { changes: PolicyChange[] }>): Confirmation {
-  const { shortens, atOnce, runsRemoved, held, byTimeLeft, changes } = preview;
+  const { shortens, atOnce, runsRemoved, held, byTimeLeft, changes, complete } = preview;
+  const expiring = `On saving, ${complete ? "" : "at least "}${describeAmount(atOnce)} will expire`;
+  const calm = complete ? "No content expires on saving" : "Nothing that was counted expires on saving";
   const version = Number(fields.replaces) + 1;
   const body = (
     <>
       <ChangeList changes={changes} />
+      {!complete && <Notice tone="warn" title="This count is partial">{describeCoverage(preview)}</Notice>}
       <Notice
         tone={atOnce.pieces + runsRemoved > 0 ? "danger" : "neutral"}
-        title={atOnce.pieces > 0 ? `On saving, ${describeAmount(atOnce)} will expire` : "No content expires on saving"}
+        title={atOnce.pieces > 0 ? expiring : calm}
       >
         {runsRemoved > 0 && `The next sweep removes the records of ${plural(runsRemoved, "run")}. `}
         {held.pieces > 0 && `Legal holds keep ${describeAmount(held)}. `}

@@ -76,11 +76,11 @@ export function Timeline({ overlay }: { overlay?: ReactNode }): ReactNode {
     const entry = entries.at(row.entry);
     if (entry === null) return <EventLine {...ABSENT_RECORD} />;
     if (!entry) return <span className="mt-3 ml-17 block h-2 w-1/3 rounded bg-hover" />;
-    const digest = mainContent(entry)?.digest;
+    const main = mainContent(entry);
     return (
       <EntryLink
         entry={entry}
-        preview={digest && previews[digest]}
+        preview={main?.state === "available" ? previews[main.digest] : undefined}
         isSelected={row.entry === selected}
         breaks={entries.failuresOf(entry).map(({ message }) => message)}
         onSelect={selection.select}

@@ -1,4 +1,4 @@
-import { index, jsonb, pgTable, primaryKey, text } from "drizzle-orm/pg-core";
+import { index, integer, jsonb, pgTable, primaryKey, text } from "drizzle-orm/pg-core";
 import { countColumn, digestColumn, timeColumn } from "@/db/columns";
 import type { Role, Scope } from "@/lib/core/access";
 import { projectColumn, projects } from "./projects";
@@ -47,4 +47,11 @@ export const contentPasses = pgTable(
     expiresAt: timeColumn().notNull(),
   },
   (table) => [primaryKey({ columns: [table.chain, table.userId] })],
+);
+
+/** Recent wrong passwords. An account and a source are keyed hashes, since people type anything into those fields. */
+export const signInAttempts = pgTable(
+  "sign_in_attempts",
+  { account: text().notNull(), source: text().notNull(), count: integer().notNull(), endsAt: timeColumn().notNull() },
+  (table) => [primaryKey({ columns: [table.account, table.source] })],
 );

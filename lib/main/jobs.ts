@@ -1,3 +1,4 @@
+import { dropStaleTracers } from "@/lib/features/origins/tracer";
 import { ALERT_JOBS } from "@/lib/features/alerts/alert-jobs";
 import { approvalAlertsFollower } from "@/lib/features/alerts/announce-approvals";
 import { deleteDoomedObjects, reapOrphans } from "@/lib/features/content/orphans";
@@ -34,6 +35,7 @@ export const JOBS: Job[] = [
   reapOrphans,
   tendEmbeddedDatabase,
   ...FINDING_JOBS,
+  dropStaleTracers,
   ...ALERT_JOBS,
   indexForSearch,
 ];

@@ -70,13 +70,3 @@ test("the operator can reset a password, and the reset is in the log", async () 
   expect((await log("limit=1")).items).toMatchObject([{ action: "password.reset", who: "Local operator" }]);
 });
 
-test("after ten wrong passwords, even the right one is refused", async () => {
-  for (let attempt = 0; attempt < 10; attempt++) {
-    await expect(signIn(store.ctx, { email: ADMIN, password: "wrong" })).rejects.toMatchObject({
-      code: "unauthenticated",
-    });
-  }
-  await expect(signIn(store.ctx, { email: ADMIN.toUpperCase(), password: PASSWORD })).rejects.toMatchObject({
-    code: "rate_limited",
-  });
-});

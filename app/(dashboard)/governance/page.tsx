@@ -1,3 +1,6 @@
+import { Notice } from "@/components/ui/notice";
+import { TextLink } from "@/components/ui/link";
+import { projectHref } from "@/components/shell/href";
 import type { Metadata } from "next";
 import { type ReactNode, Suspense } from "react";
 import type { Visit } from "@/app/_server/visit";
@@ -9,7 +12,7 @@ import { formatCount } from "@/components/ui/count";
 import { HostileText } from "@/components/ui/hostile-text";
 import { type Column, RowLink, Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
-import { describeAmount } from "@/lib/core/governance/inventory";
+import { describeAmount, describeCoverage } from "@/lib/core/governance/inventory";
 import { formatBytes } from "@/lib/core/limits";
 import { plural } from "@/lib/core/text";
 import { type ExpiringCheckpoint, expiringCheckpoints } from "@/lib/features/retention/expiring-checkpoints";
@@ -39,8 +42,9 @@ const SWEPT: Column<SweptDay>[] = [
   { header: "Runs removed", align: "right", cell: ({ removedRuns }) => formatCount(removedRuns) },
 ];
 
-async function Stock({ ctx, actor }: Visit): Promise<ReactNode> {
-  const { live, held, unswept, byAge, byTimeLeft } = await getInventory(ctx, actor);
+async function Stock({ ctx, actor, atLength }: Visit & { atLength: boolean }): Promise<ReactNode> {
+  const inventory = await getInventory(ctx, actor, atLength ? { seconds: 60 } : {});
+  const { live, held, unswept, byAge, byTimeLeft, complete } = inventory;
   const totals = [
     ["Readable content", live, "inside their window, or held"],
     ["Under a legal hold", held, "kept until the release"],
@@ -48,6 +52,16 @@ async function Stock({ ctx, actor }: Visit): Promise<ReactNode> {
   ] as const;
   return (
     <>
+      {!complete && (
+        <Notice tone="warn" title="This count is partial">
+          {describeCoverage(inventory)}{" "}
+          {!atLength && (
+            <TextLink href={`${projectHref(actor.project, "/governance")}&count=all`} prefetch={false}>
+              Count for up to a minute
+            </TextLink>
+          )}
+        </Notice>
+      )}
       <ul aria-label="Totals" className="grid gap-px overflow-hidden rounded-lg border bg-line sm:grid-cols-3">
         {totals.map(([label, { pieces, bytes }, note]) => (
           <li key={label} className="flex flex-col gap-0.5 bg-surface px-4 py-3">
@@ -74,7 +88,7 @@ async function Stock({ ctx, actor }: Visit): Promise<ReactNode> {
   );
 }
 
-export default governancePage("/governance", async ({ ctx, actor }) => {
+export default governancePage("/governance", async ({ ctx, actor, query }) => {
   const [policy, expiring, sweeps] = await Promise.all([
     getPolicy(ctx, actor),
     expiringCheckpoints(ctx, actor),
@@ -93,7 +107,7 @@ export default governancePage("/governance", async ({ ctx, actor }) => {
         </Section>
       )}
       <Suspense fallback={<Card className="grid h-96 place-items-center text-faint">Counting the content…</Card>}>
-        <Stock ctx={ctx} actor={actor} />
+        <Stock ctx={ctx} actor={actor} atLength={query.count === "all"} />
       </Suspense>
       <Section
         title="Removed by the sweep"

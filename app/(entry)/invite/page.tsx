@@ -1,3 +1,4 @@
+import { requestHeaders } from "@/app/_server/visit";
 import type { Metadata } from "next";
 import { linkPage } from "@/app/(entry)/link-page";
 import { EntryCard } from "@/components/access/entry-card";
@@ -13,7 +14,8 @@ import { acceptInvitationAction } from "./actions";
 export const metadata: Metadata = { title: "Invitation" };
 
 export default linkPage("Ask an admin of the project for a new one.", async (ctx, token) => {
-  const { email, projectName, roles, hasAccount } = await readInvitation(ctx, token);
+  const { email, projectName, roles, hasAccount, isSignedIn } = await readInvitation(ctx, token, await requestHeaders());
+  const otherWay = ctx.settings.sso ? ", or use single sign-on first and then open this link again" : "";
   return (
     <EntryCard
       title={
@@ -32,18 +34,17 @@ export default linkPage("Ask an admin of the project for a new one.", async (ctx
       </DescriptionList>
       <ActionForm action={acceptInvitationAction} values={{ token }} footer={<SubmitButton>Join project</SubmitButton>}>
         <TextField name="email" label="Email" autoComplete="username" value={email} readOnly />
-        {hasAccount ? (
+        {hasAccount && !isSignedIn && (
           <TextField
             name="password"
             label="Password"
             type="password"
             autoComplete="current-password"
             required
-            hint="This address has an account. Enter its password."
+            hint={`This address has an account. Enter its password${otherWay}.`}
           />
-        ) : (
-          <NewAccountFields />
         )}
+        {!hasAccount && <NewAccountFields />}
       </ActionForm>
     </EntryCard>
   );

@@ -5,7 +5,7 @@ import { expiringCheckpoints } from "@/lib/features/retention/expiring-checkpoin
 import { listPolicies } from "@/lib/features/retention/get-policy";
 import { previewPolicy } from "@/lib/features/retention/preview-policy";
 import { setPolicy } from "@/lib/features/retention/set-policy";
-import { getInventory } from "@/lib/features/retention/take-stock";
+import { getInventory, inventoryQuery } from "@/lib/features/retention/take-stock";
 import { listSweeps, sweepNow, sweepRequest } from "@/lib/features/sweep/sweep";
 import { page } from "./answers";
 
@@ -16,6 +16,7 @@ const policy = z.looseObject({
   reviewDate: z.string(),
 });
 const amount = z.looseObject({ pieces: z.int(), bytes: z.int() });
+const counted = z.looseObject({ complete: z.boolean(), countedRuns: z.int(), allRuns: z.int() });
 const swept = amount.extend({ removedRuns: z.int() });
 
 export const retentionRoutes: Route[] = [
@@ -42,7 +43,7 @@ export const retentionRoutes: Route[] = [
     summary: "Say what would expire under other windows, and when",
     permission: "retention.manage",
     body: rulesRequest,
-    answer: z.looseObject({ shortens: z.boolean(), atOnce: amount, runsRemoved: z.int(), held: amount }),
+    answer: counted.extend({ shortens: z.boolean(), atOnce: amount, runsRemoved: z.int(), held: amount }),
     handle: ({ ctx, actor, body }) => previewPolicy(ctx, actor, body),
   },
   {
@@ -50,8 +51,9 @@ export const retentionRoutes: Route[] = [
     path: "/retention/inventory",
     summary: "Count the content that is stored, by class, by age and by the time that it has left",
     permission: "runs.read",
-    answer: z.looseObject({ live: amount, held: amount, unswept: amount }),
-    handle: ({ ctx, actor }) => getInventory(ctx, actor),
+    query: inventoryQuery,
+    answer: counted.extend({ live: amount, held: amount, unswept: amount }),
+    handle: ({ ctx, actor, query }) => getInventory(ctx, actor, query),
   },
   {
     method: "GET",

@@ -3,7 +3,7 @@ import { type Client, withClient } from "@/lib/cli/client/client";
 import { UsageError } from "@/lib/cli/failure";
 import { type CommonOptions, projectOption } from "@/lib/cli/options";
 import { print } from "@/lib/cli/output";
-import { describeAmount } from "@/lib/core/governance/inventory";
+import { describeAmount, describeCoverage } from "@/lib/core/governance/inventory";
 import type { ErasurePreview } from "@/lib/core/governance/views";
 import { plural } from "@/lib/core/text";
 import type { ErasureView } from "@/lib/features/erasure/get-erasure";
@@ -38,11 +38,12 @@ async function run(options: Options): Promise<void> {
   }
   if (dryRun) {
     const preview = await withClient(options, (client) =>
-      client.post<ErasurePreview>("/erasures/preview", { ...scope, records }),
+      client.post<ErasurePreview>("/erasures/preview", { ...scope, records, seconds: 60 }),
     );
     return print(options, preview, [
       `Would erase ${describeAmount(preview)} from ${plural(preview.runs, "run")}${records ? ", with the records" : ""}.`,
       `Kept by a legal hold: ${plural(preview.heldRuns, "run")}. With some of the same bytes: ${plural(preview.copies.runs, "other run")}.`,
+      ...(preview.complete ? [] : [describeCoverage(preview)]),
     ]);
   }
   if (reason === undefined) throw new UsageError("Give a --reason, or look first with --dry-run.");

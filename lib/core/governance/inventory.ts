@@ -27,6 +27,13 @@ export interface Inventory {
   byTimeLeft: Band[];
 }
 
+/** How many runs a count reached in the time that it had. Unless it is complete, its figures are lower bounds. */
+export interface Coverage {
+  complete: boolean;
+  countedRuns: number;
+  allRuns: number;
+}
+
 export interface Band {
   underDays: number | null;
   classes: ByClass;
@@ -75,3 +82,6 @@ export function turningPoints(
 
 export const describeAmount = ({ pieces, bytes }: Amount): string =>
   `${plural(pieces, "piece")} (${formatBytes(bytes)})`;
+
+export const describeCoverage = ({ countedRuns, allRuns }: Coverage): string =>
+  `Time ran out after the oldest ${plural(countedRuns, "run")} of ${allRuns.toLocaleString("en-US")}, so the real figures are higher.`;

@@ -29,7 +29,12 @@ function checkRules(
   }
 }
 
-export const rulesRequest = z.strictObject(rules).superRefine(checkRules);
+/** For whatever counts content, which takes longer the more there is. */
+export const countingTime = {
+  seconds: z.coerce.number().min(0).max(60).default(3).describe("After this long, answer for the runs counted so far"),
+};
+
+export const rulesRequest = z.strictObject({ ...rules, ...countingTime }).superRefine(checkRules);
 
 export const policyRequest = z
   .strictObject({
@@ -64,7 +69,7 @@ const erasureScopes = {
 };
 const oneErasureScope = exactlyOne("ref", "taskId", "task", "subject", "digest");
 
-export const erasurePreviewRequest = z.strictObject(erasureScopes).refine(...oneErasureScope);
+export const erasurePreviewRequest = z.strictObject({ ...erasureScopes, ...countingTime }).refine(...oneErasureScope);
 
 export const erasureRequest = z.strictObject({ ...erasureScopes, reason: reasonText }).refine(...oneErasureScope);
 

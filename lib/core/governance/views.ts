@@ -1,8 +1,8 @@
 import type { Digest } from "@/lib/core/crypto";
-import type { Amount, Band } from "./inventory";
+import type { Amount, Band, Coverage } from "./inventory";
 import type { ErasureScope } from "./scope";
 
-export interface PolicyPreview {
+export interface PolicyPreview extends Coverage {
   shortens: boolean;
   /** Content that can be read now, and would expire on saving. */
   atOnce: Amount;
@@ -13,7 +13,7 @@ export interface PolicyPreview {
   byTimeLeft: Band[];
 }
 
-export interface ErasurePreview {
+export interface ErasurePreview extends Coverage {
   scope: ErasureScope;
   /** What would go now. Runs under a hold are counted apart. */
   runs: number;

@@ -19,6 +19,7 @@ import type { Context } from "@/lib/server/context";
 
 const BATCH = 500;
 const BUDGET_MS = 1_500;
+const CLOCK_SKEW_MS = 10 * 60_000;
 
 export const accessQuery = z.object({
   q: name.optional().describe("Text in who acted, the action, its target, its details or its reason"),
@@ -85,13 +86,16 @@ export async function listAccessLog(ctx: Context, actor: Actor, input: unknown):
   const query = validate(accessQuery, input);
   const chain = (await findChain(ctx.db, auditRef(actor.project))) as Chain;
   const deadline = performance.now() + BUDGET_MS;
+  // Entries are in order of time, give or take the servers' clocks, so nothing before this can be wanted.
+  const earliestMs = query.from ? new Date(query.from).getTime() - CLOCK_SKEW_MS : 0;
   const found: AccessEntry[] = [];
   let before = Math.min(cursorParts(query.cursor)[0] ?? Number.POSITIVE_INFINITY, chain.records + 1);
 
   while (before > 1 && found.length <= query.limit) {
     if (performance.now() > deadline) return { items: found, nextCursor: String(before), complete: false };
-    found.push(...(await entriesBefore(ctx, chain, before)).filter((entry) => matches(entry, query)));
-    before -= BATCH;
+    const entries = await entriesBefore(ctx, chain, before);
+    found.push(...entries.filter((entry) => matches(entry, query)));
+    before = entries.some(({ at }) => Date.parse(at) < earliestMs) ? 0 : before - BATCH;
     await yieldToRequests();
   }
   return { ...pageOf(found, query.limit, ({ position }) => [position]), complete: true };

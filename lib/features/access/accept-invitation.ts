@@ -1,3 +1,4 @@
+import { signedInActor } from "./authenticate";
 import { eq } from "drizzle-orm";
 import { z } from "zod";
 import { members } from "@/db/schema/access";
@@ -17,24 +18,30 @@ export interface Invitation {
   project: string;
   projectName: string;
   roles: Role[];
-  /** Then the person proves who they are with the password that they already have. */
+  /** Then the person proves who they are by their session, or with the password that they already have. */
   hasAccount: boolean;
+  isSignedIn: boolean;
 }
 
-export async function readInvitation(ctx: Context, token: string): Promise<Invitation> {
+export async function readInvitation(ctx: Context, token: string, headers = new Headers()): Promise<Invitation> {
   const link = await readLink(ctx, "invitation", token);
   const { email, project, roles } = link as Pick<Invitation, "email" | "project" | "roles">;
   const [named] = await ctx.db.orm.select({ name: projects.name }).from(projects).where(eq(projects.id, project));
-  return { email, project, roles, projectName: named?.name ?? "", hasAccount: Boolean(await findUser(ctx.db, email)) };
+  const user = await findUser(ctx.db, email);
+  const isSignedIn = user !== undefined && (await signedInActor(ctx, headers))?.id === user.id;
+  return { email, project, roles, projectName: named?.name ?? "", hasAccount: user !== undefined, isSignedIn };
 }
 
-const acceptance = z.object({ token: z.string(), name: title.optional(), password });
+const acceptance = z.object({ token: z.string(), name: title.optional() });
+const withPassword = z.object({ password });
 
 /** Joins the project, and gives the `Set-Cookie` headers of a session. */
-export async function acceptInvitation(ctx: Context, input: unknown): Promise<{ project: string; cookies: string[] }> {
-  const { token, name, password } = validate(acceptance, input);
-  const { email, project, roles, hasAccount } = await readInvitation(ctx, token);
-  const session = hasAccount ? await signIn(ctx, { email, password }) : undefined;
+export async function acceptInvitation(ctx: Context, input: unknown, headers?: Headers): Promise<{ project: string; cookies: string[] }> {
+  const { token, name } = validate(acceptance, input);
+  const { email, project, roles, hasAccount, isSignedIn } = await readInvitation(ctx, token, headers);
+  // Someone who uses single sign-on has no password to give.
+  const { password } = isSignedIn ? { password: "" } : validate(withPassword, input);
+  const session = isSignedIn ? [] : hasAccount ? await signIn(ctx, { email, password }, headers) : undefined;
   const passwordHash = session ? undefined : await hashPassword(password);
 
   await ledgerTransaction(ctx, async (tx) => {
@@ -49,5 +56,5 @@ export async function acceptInvitation(ctx: Context, input: unknown): Promise<{ 
     const entry = { action: "member.joined", target: user.id, details: { roles, invitation: link.id } };
     await recordAudit(ctx, tx, { kind: "user", id: user.id, project }, entry);
   });
-  return { project, cookies: session ?? (await signIn(ctx, { email, password })) };
+  return { project, cookies: session ?? (await signIn(ctx, { email, password }, headers)) };
 }

@@ -1,3 +1,4 @@
+import { forgetAttempts } from "./sign-in-limit";
 import { and, eq } from "drizzle-orm";
 import { z } from "zod";
 import { members } from "@/db/schema/access";
@@ -12,12 +13,13 @@ import { signIn } from "./sessions";
 import { addAccount, email, findUser, hashPassword, PASSWORD_PROVIDER, password } from "./users";
 
 /** Ends every session of the user, and is audited in each of their projects. */
-async function setPassword(ctx: Context, actor: Actor, userId: string, clear: string, action: string): Promise<void> {
+async function setPassword(ctx: Context, actor: Actor, { id: userId, email }: { id: string; email: string }, clear: string, action: string): Promise<void> {
   const passwordHash = await hashPassword(clear);
   await ledgerTransaction(ctx, async (tx) => {
     await tx.orm.delete(accounts).where(and(eq(accounts.userId, userId), eq(accounts.providerId, PASSWORD_PROVIDER)));
     await addAccount(ctx, tx, userId, { passwordHash });
     await tx.orm.delete(sessions).where(eq(sessions.userId, userId));
+    await forgetAttempts(ctx, tx, email);
     const joined = await tx.orm.select().from(members).where(eq(members.userId, userId)).orderBy(members.project);
     for (const { project } of joined) await recordAudit(ctx, tx, { ...actor, project }, { action, target: userId });
   });
@@ -38,11 +40,11 @@ export async function accountOf(ctx: Context, actor: Actor): Promise<{ email: st
 const passwordChange = z.object({ current: z.string(), password });
 
 /** Gives the `Set-Cookie` headers of a new session, since the old ones end. */
-export async function changePassword(ctx: Context, actor: Actor, input: unknown): Promise<string[]> {
+export async function changePassword(ctx: Context, actor: Actor, input: unknown, headers?: Headers): Promise<string[]> {
   const { email } = await accountOf(ctx, actor);
   const { current, password } = validate(passwordChange, input);
-  await signIn(ctx, { email, password: current });
-  await setPassword(ctx, actor, actor.id, password, "password.changed");
+  await signIn(ctx, { email, password: current }, headers);
+  await setPassword(ctx, actor, { id: actor.id, email }, password, "password.changed");
   return signIn(ctx, { email, password });
 }
 
@@ -55,5 +57,5 @@ export async function resetPassword(ctx: Context, actor: Actor, input: unknown):
   const { email, password } = validate(passwordReset, input);
   const user = await findUser(ctx.db, email);
   if (!user) throw new IntentlogError("not_found", "Nobody signs in with that email address.");
-  await setPassword(ctx, actor, user.id, password, "password.reset");
+  await setPassword(ctx, actor, user, password, "password.reset");
 }

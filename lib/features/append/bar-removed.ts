@@ -22,7 +22,7 @@ export async function barRemovedRuns(
   if (removed.size < bare.length) {
     throw new IntentlogError(
       "store_unusable",
-      "A run's summary is missing. Run intentlog verify, then intentlog rebuild.",
+      "A run's summary is missing or damaged. Run intentlog verify, then intentlog rebuild.",
     );
   }
   for (const { ref, restarts, events } of appends) {

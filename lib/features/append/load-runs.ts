@@ -1,3 +1,4 @@
+import { isUsableState } from "@/lib/core/run/usable-state";
 import { sql } from "drizzle-orm";
 import { arrayOf, type Db } from "@/db/database";
 import { runs } from "@/db/schema/runs";
@@ -20,7 +21,7 @@ async function statesOf(db: Db, chains: readonly Chain[]): Promise<Map<number, R
     .select({ chain: runs.chain, state: runs.state })
     .from(runs)
     .where(sql`${runs.chain} = any(${arrayOf(ids, "bigint")})`);
-  return new Map(rows.map(({ chain, state }) => [chain, state]));
+  return new Map(rows.flatMap(({ chain, state }) => (isUsableState(state) ? [[chain, state]] : [])));
 }
 
 /** The records that share an id or a step number with a new event. */

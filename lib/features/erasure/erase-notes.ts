@@ -12,22 +12,27 @@ import { serverActor } from "@/lib/server/actor";
 import type { Context } from "@/lib/server/context";
 import type { Erasure } from "./erase-batch";
 
-/** Selects the digests of notes given only for erased runs, or for released holds on what has been erased. */
-function notesOfErased(project: string, audit: Chain): SQL {
+/** Selects what notes can be about that these erasures took: their runs, and released holds on what they erased. */
+const targetsOf = (project: string, chosen: SQL): SQL => sql`
+  with chosen as (select * from erasures where project = ${project} and ${chosen}), erased as (
+    select ref from chosen join erasure_runs entry on entry.erasure = chosen.id join chains on chains.id = entry.chain
+    where entry.status = 'done' and (kind <> 'digest' or chosen.records)
+  )
+  select ref from erased union all select id from holds
+  where project = ${project} and release_position is not null
+    and (kind = 'run' and value in (select ref from erased) or (kind, value) in (select kind, value from chosen))`;
+
+/** Selects the digests of notes given for what this erasure took, and for nothing that is still there. */
+function notesOfErased({ id, project }: Erasure, audit: Chain): SQL {
   return sql`
-    with erased as (
-      select ref from erasures join erasure_runs entry on entry.erasure = erasures.id join chains on chains.id = entry.chain
-      where erasures.project = ${project} and entry.status = 'done' and (kind <> 'digest' or erasures.records)
-    ), target as (
-      select ref as id from erased union all select id from holds
-      where project = ${project} and release_position is not null and (kind = 'run' and value in (select ref from erased)
-        or (kind, value) in (select kind, value from erasures where project = ${project}))
-    ), noted as (
+    with noted as (
       select substring(rest from '"note":{"digest":"sha256:([0-9a-f]{64})"') as digest,
         substring(rest from '"target":"([^"]*)"}$') as target
       from records where chain = ${audit.id} and rest like '%"note":{%'
     )
-    select decode(digest, 'hex') from noted group by digest having every(coalesce(target in (select id from target), false))`;
+    select decode(digest, 'hex') from noted group by digest
+    having bool_or(target in (${targetsOf(project, sql`id = ${id}`)}))
+      and every(coalesce(target in (${targetsOf(project, sql`true`)}), false))`;
 }
 
 /** Erases one batch of the reasons in the audit chain that go with an erasure, and says whether there were any. */
@@ -36,7 +41,7 @@ export async function eraseNotes(ctx: Context, tx: Db, erasure: Erasure): Promis
   const ref = auditRef(project);
   const audit = (await lockChains(tx, [{ project, ref }])).get(ref) as Chain;
   const named = kind === "digest" ? sql`or digest = ${digestBytes(value as Digest)}::bytea` : sql``;
-  const rows = await storedRows(tx, audit.id, null, sql`(digest in (${notesOfErased(project, audit)}) ${named})`);
+  const rows = await storedRows(tx, audit.id, null, sql`(digest in (${notesOfErased(erasure, audit)}) ${named})`);
   if (rows.length === 0) return false;
 
   await wipe(tx, [audit.id], rows);

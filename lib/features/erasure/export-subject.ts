@@ -9,7 +9,7 @@ import { ledgerTransaction } from "@/lib/features/ledger/transaction";
 import { resolveScope } from "@/lib/features/retention/resolve-scope";
 import { chainsIn } from "@/lib/features/retention/scopes";
 import { findRun } from "@/lib/features/runs/find-run";
-import { withContent } from "@/lib/features/runs/hand-back";
+import { eventsWithContent } from "@/lib/features/runs/hand-back";
 import { type Actor, authorise } from "@/lib/server/actor";
 import type { Context } from "@/lib/server/context";
 
@@ -26,12 +26,7 @@ async function* linesOf(ctx: Context, actor: Actor, refs: readonly string[], not
     for await (const batch of streamRecords(ctx.db, run.chain)) {
       for (let start = 0; start < batch.length; start += RECORDS_AT_ONCE) {
         const records = batch.slice(start, start + RECORDS_AT_ONCE);
-        const events = await withContent(
-          ctx,
-          ctx.db,
-          run,
-          records.map(({ event }) => event),
-        );
+        const events = await eventsWithContent(ctx, ctx.db, run, records);
         for (const [index, { position, receivedAt }] of records.entries()) {
           yield `${canonicalJson({ ref, position, receivedAt, event: events[index] })}\n`;
         }

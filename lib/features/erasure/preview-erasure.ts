@@ -1,3 +1,6 @@
+import { arrayOf } from "@/db/database";
+import { type Amount, NOTHING, plus } from "@/lib/core/governance/inventory";
+import { visitWithin } from "@/lib/features/retention/within-budget";
 import { sql } from "drizzle-orm";
 import type { Digest } from "@/lib/core/crypto";
 import { RUNS_LISTED } from "@/lib/core/governance/certificate";
@@ -16,28 +19,37 @@ const RUNS_SHOWN = 20;
 /** What an erasure would do. It changes nothing. */
 export async function previewErasure(ctx: Context, actor: Actor, input: unknown): Promise<ErasurePreview> {
   authorise(actor, "data.govern");
-  const { records, ...named } = validate(erasurePreviewRequest, input);
+  const { records, seconds, ...named } = validate(erasurePreviewRequest, input);
   const { scope, acting } = await resolveScope(ctx, actor, named);
   const { project } = acting;
   const inScope = sql`select chain, ${isHeldChain(project, sql`found.chain`)} as held
     from (${chainsIn(project, scope)}) found join runs using (chain)`;
   const only = scope.kind === "digest" && !records ? digestIn([scope.value as Digest]) : sql`true`;
-  const going = sql`from contents
-    where chain in (select chain from (${inScope}) scoped where not held) and ${STORED_SIZE} is not null and ${only}`;
 
-  const [totals] = (await ctx.db.rows(sql`select * from
-    (select count(*) filter (where not held)::int as runs, count(*) filter (where held)::int as "heldRuns" from (${inScope}) scoped) runs,
-    (select count(*)::int as pieces, coalesce(sum(${STORED_SIZE}), 0)::bigint as bytes ${going}) pieces`)) as [
-    Pick<ErasurePreview, "runs" | "heldRuns" | "pieces" | "bytes">,
-  ];
+  let amount = NOTHING;
+  const copies = new Set<string>();
+  const unheld = sql`runs.chain in (select chain from (${inScope}) scoped where not held)`;
+  const coverage = await visitWithin(ctx.db, unheld, seconds, async (chains) => {
+    const going = sql`from contents where chain = any(${arrayOf(chains, "bigint")}) and ${STORED_SIZE} is not null and ${only}`;
+    const [found] = await ctx.db.rows<Amount>(
+      sql`select count(*)::int as pieces, coalesce(sum(${STORED_SIZE}), 0)::bigint as bytes ${going}`,
+    );
+    amount = plus(amount, found as Amount);
+    if (copies.size > RUNS_LISTED) return;
+    const digests = sql`select distinct digest ${going}`;
+    for (const ref of await copiesOf(ctx.db, project, digests, chainsIn(project, scope))) copies.add(ref);
+  });
+  const [totals] = (await ctx.db.rows(sql`select count(*) filter (where not held)::int as runs,
+    count(*) filter (where held)::int as "heldRuns" from (${inScope}) scoped`)) as [Pick<ErasurePreview, "runs" | "heldRuns">];
   const examples = await ctx.db.rows<ErasurePreview["examples"][number]>(sql`
-    select ref, state ->> 'runId' as "runId", held as "isHeld"
+    select ref, coalesce(state ->> 'runId', ref) as "runId", held as "isHeld"
     from (${inScope}) scoped join runs using (chain) join chains on id = chain order by chain limit ${RUNS_SHOWN}`);
-  const copies = await copiesOf(ctx.db, project, sql`select distinct digest ${going}`, chainsIn(project, scope));
   return {
     scope,
     ...totals,
+    ...amount,
+    ...coverage,
     examples: [...examples],
-    copies: { runs: Math.min(copies.length, RUNS_LISTED), more: copies.length > RUNS_LISTED },
+    copies: { runs: Math.min(copies.size, RUNS_LISTED), more: copies.size > RUNS_LISTED },
   };
 }

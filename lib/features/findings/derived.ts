@@ -1,3 +1,4 @@
+import { rebuildFindings } from "./rebuild-findings";
 import { eq, sql } from "drizzle-orm";
 import { findingScans, findings } from "@/db/schema/findings";
 import { tracers } from "@/lib/features/origins/tracer";
@@ -23,4 +24,6 @@ export const derivedFindings: Derived = {
     await markDue(ctx, tx, sql`select ${chain}::bigint`);
     await tx.orm.update(findingScans).set({ generation: sql`generation + 1` }).where(eq(findingScans.chain, chain));
   },
+
+  finishRebuild: rebuildFindings,
 };

@@ -49,7 +49,7 @@ export class RunReader {
         const writes = new Set(
           group.flatMap((record): CallRecord[] => (isCall(record) && this.writes(record) ? [record] : [])),
         );
-        const texts = await readTexts(ctx, run, [...writes]);
+        const { texts } = await readTexts(ctx, run, [...writes]);
         const untraced = [...writes].filter(({ position }) => position > tracedTo && texts.has(position));
         const last = untraced.at(-1);
         const trace = async (tracer: Tracer): Promise<boolean> => {

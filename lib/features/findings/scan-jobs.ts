@@ -1,3 +1,4 @@
+import type { ScanOptions } from "./scan-run";
 import { and, eq, lte, notInArray } from "drizzle-orm";
 import { isOutage } from "@/db/failures";
 import { findingScans } from "@/db/schema/findings";
@@ -14,7 +15,7 @@ const RUNS_AT_ONCE = 20;
 const RETRY_MS = 10 * 60_000;
 
 /** Gives one run a turn. A run that cannot be read is set aside and counted, so that it holds up no other. */
-export async function scanOrSetAside(ctx: Context, chain: number, deadlineMs?: number): Promise<boolean> {
+export async function scanOrSetAside(ctx: Context, chain: number, options?: ScanOptions): Promise<boolean> {
   const note = async (set: Partial<typeof findingScans.$inferInsert>): Promise<void> => {
     await ctx.db.orm
       .insert(findingScans)
@@ -22,7 +23,7 @@ export async function scanOrSetAside(ctx: Context, chain: number, deadlineMs?: n
       .onConflictDoUpdate({ target: findingScans.chain, set });
   };
   try {
-    if (!(await scanRun(ctx, chain, deadlineMs))) await note({ slow: true });
+    if (!(await scanRun(ctx, chain, options))) await note({ slow: true });
     return true;
   } catch (err) {
     if (isOutage(err)) throw err;
@@ -45,7 +46,7 @@ async function scanDue(ctx: Context, slow: boolean): Promise<boolean> {
     .limit(slow ? 1 : RUNS_AT_ONCE);
   const endMs = performance.now() + TURN_MS;
   for (const { chain } of due) {
-    await scanOrSetAside(ctx, chain, performance.now() + TURN_MS);
+    await scanOrSetAside(ctx, chain, { deadlineMs: performance.now() + TURN_MS });
     if (performance.now() > endMs) break;
   }
   return due.length > 0;

@@ -1,3 +1,4 @@
+import { dropUnsupported } from "./drop-unsupported";
 import { eq, sql } from "drizzle-orm";
 import { arrayOf } from "@/db/database";
 import { findingScans, findings } from "@/db/schema/findings";
@@ -50,25 +51,38 @@ async function clearCorrected(ctx: Context, { chain }: Run, corrections: Map<str
   );
 }
 
-async function scan(ctx: Context, run: Run, known: RunReader | undefined, deadlineMs: number): Promise<Scanned> {
+export interface ScanOptions {
+  deadlineMs?: number;
+  /** Reads the run from its start, and deletes the findings that it does not bear out. */
+  afresh?: boolean;
+}
+
+async function scan(
+  ctx: Context,
+  run: Run,
+  known: RunReader | undefined,
+  { deadlineMs = Number.POSITIVE_INFINITY, afresh }: ScanOptions,
+): Promise<Scanned> {
   const { chain, state } = run;
   const startMs = performance.now();
   const [last] = await ctx.db.orm.select().from(findingScans).where(eq(findingScans.chain, chain.id));
   const corrections = await correctionsFor(ctx, run);
   const basis = sha256(JSON.stringify([last?.generation ?? 0, [...corrections].sort()])).slice(0, 16);
-  const readTo = last?.basis === basis ? last.records : 0;
+  const readTo = last?.basis === basis && !afresh ? last.records : 0;
   // A restart can settle this run's doubts without adding a record to it.
   const isDue = (last?.dueAt && last.dueAt <= ctx.now()) || state.successor !== null || last?.failed;
   if (readTo === chain.records && !isDue) return [known, true];
 
-  const reader = known?.basis === basis ? known : new RunReader(chain.ref, basis, corrections);
+  const reader = known?.basis === basis && !afresh ? known : new RunReader(chain.ref, basis, corrections);
   if (!(await reader.read(ctx, run, readTo, deadlineMs))) return [reader, false];
   const [standing, changesAtMs] = await standingOf(ctx, run, reader);
   if (state.source && state.source !== "native" && last?.records) await clearCorrected(ctx, run, corrections);
 
   await whileRunHeld(ctx, chain, async (tx, records) => {
-    await raise(ctx, tx, chain, [...reader.takeFound(), ...standing]);
+    const found = [...reader.takeFound(), ...standing];
+    await raise(ctx, tx, chain, found);
     await clear(ctx, tx, chain, SELF_CLEARING, otherThan(chain, standing));
+    if (afresh) await dropUnsupported(ctx, tx, run, found, records);
     const restsUntil = new Date(ctx.now().getTime() + (performance.now() - startMs) * REST);
     const byClock = Number.isFinite(changesAtMs) ? new Date(changesAtMs) : null;
     const dueAt = records > chain.records ? restsUntil : byClock;
@@ -90,10 +104,10 @@ async function scan(ctx: Context, run: Run, known: RunReader | undefined, deadli
 type Scanned = [remembered: RunReader | undefined, finished: boolean];
 
 /** Brings a run's findings up to date, and says whether it did so by the deadline. If not, the next call goes on. */
-export function scanRun(ctx: Context, chain: number, deadlineMs = Number.POSITIVE_INFINITY): Promise<boolean> {
+export function scanRun(ctx: Context, chain: number, options: ScanOptions = {}): Promise<boolean> {
   return readers(ctx).use(chain, async (known): Promise<Scanned> => {
     const [run] = await selectRuns(ctx.db, eq(runs.chain, chain));
-    if (run) return scan(ctx, run, known, deadlineMs);
+    if (run) return scan(ctx, run, known, options);
     await ctx.db.orm.delete(findingScans).where(eq(findingScans.chain, chain));
     return [undefined, true];
   });

@@ -38,12 +38,13 @@ export async function raise(ctx: Context, tx: Db, chain: Holder, found: readonly
     insert into findings (id, kind, step, position, facts, chain, project, raised_at)
     select r.*, ${chain.id}::bigint, ${chain.project}::text, ${ctx.now().toISOString()}::text::timestamptz
     from ${rowSet(rows, 'id text, kind text, step int, "position" int, facts jsonb')}
-    on conflict (id) do update set step = excluded.step, position = excluded.position, facts = excluded.facts,
+    on conflict (id) do update set chain = excluded.chain, project = excluded.project, kind = excluded.kind,
+      step = excluded.step, position = excluded.position, facts = excluded.facts,
       cleared_at = null, announced = findings.announced and ${stayed},
       raised_at = case when ${stayed} then findings.raised_at else excluded.raised_at end,
       decision = case when ${stayed} or findings.decision <> 'resolved' then findings.decision else 'open' end
-    where not ${stayed} or (findings.step, findings.position, findings.facts)
-      is distinct from (excluded.step, excluded.position, excluded.facts)`);
+    where not ${stayed} or (findings.chain, findings.project, findings.kind, findings.step, findings.position, findings.facts)
+      is distinct from (excluded.chain, excluded.project, excluded.kind, excluded.step, excluded.position, excluded.facts)`);
 }
 
 export async function clear(ctx: Context, tx: Db, chain: Holder, kinds: FindingKind[], where?: SQL): Promise<void> {

@@ -1,3 +1,6 @@
+import { isUsableState } from "@/lib/core/run/usable-state";
+import { IntentlogError } from "@/lib/core/errors";
+import { plural } from "@/lib/core/text";
 import { z } from "zod";
 import { serverEventId } from "@/lib/core/append/server-event-id";
 import { name, reasonText } from "@/lib/core/events/fields";
@@ -46,10 +49,17 @@ export async function haltRuns(ctx: Context, actor: Actor, input: unknown): Prom
   for (const ref of new Set(refs)) runs.push(await openRun(ctx.db, actor, ref, "incidents.respond"));
 
   const report: HaltReport = { halted: [], ended: [] };
-  for (const run of runs) {
+  const damaged = runs.filter(({ row }) => !isUsableState(row.state));
+  for (const run of runs.filter((one) => !damaged.includes(one))) {
     const halted = await halt(ctx, actor, run, reason);
     if (!halted) report.ended.push(run.chain.ref);
     else if (!report.halted.includes(halted)) report.halted.push(halted);
   }
-  return report;
+  if (damaged.length === 0) return report;
+  const named = damaged.map(({ chain }) => chain.ref);
+  throw new IntentlogError(
+    "evidence_broken",
+    `Halted ${plural(report.halted.length, "run")}, but not ${named.join(", ")}. A run whose summary is damaged takes no step and no halt. Run intentlog rebuild, then halt it.`,
+    { ...report, damaged: named },
+  );
 }

@@ -1,9 +1,12 @@
+import type { ContentRef } from "@/lib/core/content/ref";
+import { isRecordOf } from "@/lib/core/ledger/record";
+import { recordsOfSteps } from "@/lib/features/ledger/read-records";
 import type { StepAnswer } from "@/lib/core/effects/answer";
 import { IntentlogError } from "@/lib/core/errors";
 import type { Content } from "@/lib/core/events/fields";
 import { formatBytes, LIMITS } from "@/lib/core/limits";
 import { findRun, type Run } from "@/lib/features/runs/find-run";
-import { withContent } from "@/lib/features/runs/hand-back";
+import { eventsWithContent } from "@/lib/features/runs/hand-back";
 import type { Context } from "@/lib/server/context";
 
 /** A few small steps can each replay a large result. To the executor, this refusal is a lost acknowledgement. */
@@ -25,8 +28,16 @@ export async function withReplayedResults(
   const replays = answers.filter(({ result }) => result);
   for (const ref of new Set(replays.map(({ earlier }) => earlier?.ref as string))) {
     const ofRun = replays.filter(({ earlier }) => earlier?.ref === ref);
-    const handed = await withContent(ctx, ctx.db, (await findRun(ctx.db, ref)) as Run, ofRun);
-    for (const [index, answer] of ofRun.entries()) filled.set(answer, handed[index]);
+    const run = (await findRun(ctx.db, ref)) as Run;
+    const steps = ofRun.flatMap(({ earlier }) => earlier?.step ?? []);
+    const found = await recordsOfSteps(ctx.db, run.chain.id, steps);
+    const results = found.filter((record) => isRecordOf(record, "step.result", "effect.settled"));
+    const events = await eventsWithContent(ctx, ctx.db, run, results);
+    const handed = new Map(results.map(({ event }, index) => [`${event.step}/${event.result?.digest}`, events[index]]));
+    for (const answer of ofRun) {
+      const { digest, size } = answer.result as ContentRef;
+      filled.set(answer, { ...answer, result: handed.get(`${answer.earlier?.step}/${digest}`)?.result ?? { digest, size } });
+    }
   }
   return answers.map((answer) => filled.get(answer) ?? answer);
 }

@@ -59,5 +59,6 @@ export async function rebuildStore(ctx: Context, actor: Actor): Promise<RebuildR
     }
     await checkChains(ctx, ids);
   }
+  for (const derived of ctx.derived) await derived.finishRebuild?.(ctx, new Set(report.skipped));
   return report;
 }

@@ -6,7 +6,7 @@ import { constraintFates, type IntentComparison } from "@/lib/core/intent/change
 import { plural } from "@/lib/core/text";
 import { validate } from "@/lib/core/validate";
 import { latestRecord } from "@/lib/features/ledger/read-records";
-import { openShownRun } from "@/lib/features/timeline/open-shown-run";
+import { openRun } from "@/lib/features/runs/find-run";
 import { isReadable } from "@/lib/features/timeline/readable";
 import type { Actor } from "@/lib/server/actor";
 import type { Context } from "@/lib/server/context";
@@ -29,7 +29,7 @@ export async function compareIntent(
   input: unknown,
 ): Promise<IntentComparison> {
   const { db } = ctx;
-  const run = await openShownRun(ctx, actor, ref);
+  const run = await openRun(ctx.db, actor, ref, "runs.read");
   const asked = validate(comparisonQuery, input);
   const { goal: launched } = run.state;
   // Counted afresh, so that a run whose checkpoints were deleted still opens.

@@ -7,7 +7,7 @@ import { cursorParts, paging } from "@/lib/core/paging";
 import type { Page, Viewed } from "@/lib/core/run/views";
 import { validate } from "@/lib/core/validate";
 import { readRecords } from "@/lib/features/ledger/read-records";
-import { openShownRun } from "@/lib/features/timeline/open-shown-run";
+import { openRun } from "@/lib/features/runs/find-run";
 import type { Actor } from "@/lib/server/actor";
 import type { Context } from "@/lib/server/context";
 import { checkpointsUpTo, intentAt, ofRun, soundOnly } from "./intent-records";
@@ -26,7 +26,7 @@ export async function listIntentChanges(
   input: unknown,
 ): Promise<Page<Viewed<IntentChange>>> {
   const { db } = ctx;
-  const run = await openShownRun(ctx, actor, ref);
+  const run = await openRun(ctx.db, actor, ref, "runs.read");
   const { limit, cursor } = validate(changeQuery, input);
   const after = Math.min(cursorParts(cursor)[0] ?? 0, run.chain.records);
   const found = await readRecords(db, ofRun(run, INTENT_EVENTS, gt(records.position, after)), { limit: RECORDS_READ });

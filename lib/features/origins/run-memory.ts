@@ -39,6 +39,11 @@ export class RunMemory<Value extends { size(): number }> {
     return [...this.turns.keys()];
   }
 
+  /** What is remembered of the runs that are not in use. */
+  idle(): [chain: number, value: Value][] {
+    return [...this.values.entries()];
+  }
+
   /** It does not wait for work under way, so it is safe inside a transaction. */
   forget(chain: number): void {
     this.values.delete(chain);

@@ -34,7 +34,7 @@ async function viewOrigins(ctx: Context, run: Run, origins: readonly Origin[]): 
 
   const views = new Map<Origin, OriginView>();
   for (const group of inGroups(sources)) {
-    const texts = await readTexts(ctx, run, group);
+    const { texts } = await readTexts(ctx, run, group);
     for (const { position, entry } of group) {
       const text = texts.get(position);
       if (text === undefined) continue;

@@ -1,3 +1,6 @@
+import { DAY_MS } from "@/lib/core/retention";
+import { rulesRevisions } from "@/lib/features/retention/clock";
+import type { Job } from "@/lib/server/jobs";
 import { setImmediate as yieldToRequests } from "node:timers/promises";
 import { isRecordOf, type LedgerRecord } from "@/lib/core/ledger/record";
 import { createOriginIndex, type Moment, type TracedValue } from "@/lib/core/origins/origin-index";
@@ -19,6 +22,18 @@ export class Tracer {
   private position = 0;
   private firstUnread = Number.POSITIVE_INFINITY;
 
+  /** `revision` is that of the project's retention rules, taken before any content is read. */
+  constructor(
+    readonly project: string,
+    private readonly revision: string | undefined,
+    private untilMs: number,
+  ) {}
+
+  /** Whether something that it has read may since have expired or been erased, through any server. */
+  isStale(revisions: ReadonlyMap<string, string>, now: Date): boolean {
+    return revisions.get(this.project) !== this.revision || now.getTime() >= this.untilMs;
+  }
+
   size(): number {
     return this.index.size() + this.moments.size;
   }
@@ -27,7 +42,8 @@ export class Tracer {
   async readTo(ctx: Context, run: Run, position: number, deadlineMs = Number.POSITIVE_INFINITY): Promise<boolean> {
     for await (const batch of streamRecords(ctx.db, { id: run.chain.id, records: position }, this.position + 1)) {
       for (const group of inGroups(batch)) {
-        const texts = await readTexts(ctx, run, group);
+        const { texts, untilMs } = await readTexts(ctx, run, group);
+        this.untilMs = Math.min(this.untilMs, untilMs);
         for (const record of group) {
           for (const _part of this.read(record, texts.get(record.position))) await yieldToRequests();
         }
@@ -65,6 +81,28 @@ export class Tracer {
 export const tracers = (ctx: Context): RunMemory<Tracer> =>
   ctx.shared("origin-tracers", () => new RunMemory<Tracer>(TERMS_REMEMBERED));
 
+/** Gives `work` an index that holds only what is live as it starts. */
 export function withTracer<Result>(ctx: Context, run: Run, work: (tracer: Tracer) => Promise<Result>): Promise<Result> {
-  return tracers(ctx).use(run.chain.id, async (tracer = new Tracer()) => [tracer, await work(tracer)]);
+  const { id, project } = run.chain;
+  return tracers(ctx).use(id, async (known) => {
+    const revisions = await rulesRevisions(ctx.db, [project]);
+    const now = ctx.now();
+    // Bytes that come again under a shorter window end sooner than was known, but never within a day.
+    const tracer =
+      known && !known.isStale(revisions, now) ? known : new Tracer(project, revisions.get(project), now.getTime() + DAY_MS);
+    return [tracer, await work(tracer)];
+  });
 }
+
+/** A purge reaches the memory of one server only, and an expiry that of none. */
+export const dropStaleTracers: Job = {
+  name: "drop-stale-origins",
+  everyMs: 2_000,
+  async run(ctx) {
+    const held = tracers(ctx).idle();
+    if (held.length === 0) return false;
+    const revisions = await rulesRevisions(ctx.db, [...new Set(held.map(([, { project }]) => project))]);
+    for (const [chain, tracer] of held) if (tracer.isStale(revisions, ctx.now())) tracers(ctx).forget(chain);
+    return false;
+  },
+};

@@ -1,4 +1,4 @@
-import { eq, sql } from "drizzle-orm";
+import { eq, inArray, sql } from "drizzle-orm";
 import { type Db, lockUntilCommit } from "@/db/database";
 import { governanceClocks } from "@/db/schema/governance";
 import type { Context } from "@/lib/server/context";
@@ -28,4 +28,10 @@ export async function lockGovernance(ctx: Context, tx: Db, project: string): Pro
 export async function fenceAppends(tx: Db, project: string): Promise<void> {
   await lockUntilCommit(tx, `intake:${project}`);
   await tx.orm.update(governanceClocks).set({ intakeRevision: newId() }).where(eq(governanceClocks.project, project));
+}
+
+/** By project. A revision changes with each policy, erasure and release: all that can end content before its time. */
+export async function rulesRevisions(db: Db, projects: string[]): Promise<Map<string, string>> {
+  const clocks = await db.orm.select().from(governanceClocks).where(inArray(governanceClocks.project, projects));
+  return new Map(clocks.map(({ project, intakeRevision }) => [project, intakeRevision]));
 }

@@ -14,13 +14,13 @@ import { takeStock } from "./take-stock";
 /** What these rules would do to what the project holds. It changes nothing. */
 export async function previewPolicy(ctx: Context, actor: Actor, input: unknown): Promise<PolicyPreview> {
   authorise(actor, "retention.manage");
-  const rules = validate(rulesRequest, input);
+  const { seconds, ...rules } = validate(rulesRequest, input);
   const { project } = actor;
   const history = await policyHistory(ctx.db, project);
   const current = history.at(-1);
   const now = ctx.now();
   const proposed = [...history, { ...current, ...rules, effectiveAt: now.toISOString() } as RetentionPolicy];
-  const stocks = await takeStock(ctx.db, project, proposed, now.getTime());
+  const { stocks, ...coverage } = await takeStock(ctx.db, project, proposed, { nowMs: now.getTime(), seconds });
   const before = inventoryOf(stocks, history, now.getTime()).live;
   const { live, held, byTimeLeft } = inventoryOf(stocks, proposed, now.getTime());
 
@@ -35,5 +35,6 @@ export async function previewPolicy(ctx: Context, actor: Actor, input: unknown):
     runsRemoved: old?.runs ?? 0,
     held,
     byTimeLeft,
+    ...coverage,
   };
 }

@@ -1,3 +1,5 @@
+import { isUsableState } from "@/lib/core/run/usable-state";
+import { refoldState } from "./refold-state";
 import { eq, type SQL } from "drizzle-orm";
 import type { Db } from "@/db/database";
 import { chains } from "@/db/schema/ledger";
@@ -15,6 +17,7 @@ export interface Run {
   row: typeof runs.$inferSelect;
 }
 
+/** Every state that it gives can be read, so one damaged run fails no list, search or sweep. */
 export async function selectRuns(
   db: Db,
   where: SQL | undefined,
@@ -27,7 +30,11 @@ export async function selectRuns(
     .where(where)
     .orderBy(...orderBy);
   const found = await (limit === undefined ? query : query.limit(limit));
-  return found.map(({ chain, row }) => ({ chain, row, state: row.state }));
+  const selected: Run[] = [];
+  for (const { chain, row } of found) {
+    selected.push({ chain, row, state: isUsableState(row.state) ? row.state : await refoldState(db, chain, row.startedAt) });
+  }
+  return selected;
 }
 
 const isRef = (text: string): boolean => /^[0-9a-f]{32}$/.test(text);

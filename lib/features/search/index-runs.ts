@@ -1,3 +1,4 @@
+import { partsOf } from "@/lib/core/parts";
 import { inArray, lte, sql } from "drizzle-orm";
 import { type Db, rowSet } from "@/db/database";
 import { runs } from "@/db/schema/runs";
@@ -9,8 +10,6 @@ import type { Job } from "@/lib/server/jobs";
 import {
   bytesAt,
   type Place,
-  partsOf,
-  pieceKey,
   placesIn,
   SEGMENT_RECORDS,
   type Stretch,
@@ -42,11 +41,14 @@ async function signaturesOf(
     [...sizes].filter(([, size]) => size <= SEGMENT_BYTES).map(([chain, size]) => [chain, new SignatureBuilder(size)]),
   );
   const summed = all.filter(({ record }) => builders.has(record.chain));
+  const added = new Set<string>();
   for await (const { places, texts } of withTexts(ctx, tx, holders, summed)) {
     for (const { record, fields } of places) {
-      for (const key of fields.map(({ ref }) => pieceKey(record.chain, ref.digest))) {
-        builders.get(record.chain)?.add(texts.get(key) ?? "");
-        texts.delete(key);
+      for (const { ref } of fields) {
+        const [key, text] = [`${record.chain}/${ref.digest}`, texts.get(ref)];
+        if (text === undefined || added.has(key)) continue;
+        builders.get(record.chain)?.add(text);
+        added.add(key);
       }
     }
   }

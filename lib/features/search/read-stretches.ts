@@ -1,12 +1,14 @@
+import { partsOf } from "@/lib/core/parts";
+import type { ContentRef } from "@/lib/core/content/ref";
 import { setImmediate as yieldToRequests } from "node:timers/promises";
 import { desc, sql } from "drizzle-orm";
 import { type Db, rowSet } from "@/db/database";
 import { records } from "@/db/schema/ledger";
 import { decodeText } from "@/lib/core/content/encode";
 import { type ContentField, contentFields } from "@/lib/core/content/fields";
-import { type Digest, isDigest } from "@/lib/core/crypto";
+import { isDigest } from "@/lib/core/crypto";
 import type { Holder } from "@/lib/features/content/holdings";
-import { livePieces } from "@/lib/features/content/live-bytes";
+import { liveReferences } from "@/lib/features/content/live-bytes";
 import { readRecords } from "@/lib/features/ledger/read-records";
 import type { StoredRecord } from "@/lib/features/ledger/record-row";
 import type { Context } from "@/lib/server/context";
@@ -44,39 +46,19 @@ export async function placesIn(db: Db, stretches: readonly Stretch[]): Promise<P
 
 export const bytesAt = ({ fields }: Place): number => fields.reduce((sum, { ref }) => sum + (Number(ref.size) || 0), 0);
 
-export const pieceKey = (chain: number, digest: Digest): string => `${chain}/${digest}`;
-
-/** Cuts a list into the longest parts that stay within a weight. One item that is heavier is a part of its own. */
-export function* partsOf<Item>(items: Iterable<Item>, most: number, weigh: (item: Item) => number): Generator<Item[]> {
-  let part: Item[] = [];
-  let weight = 0;
-  for (const item of items) {
-    if (part.length > 0 && weight + weigh(item) > most) {
-      yield part;
-      [part, weight] = [[], 0];
-    }
-    part.push(item);
-    weight += weigh(item);
-  }
-  if (part.length > 0) yield part;
-}
-
-/** The places in order, a megabyte at a time, with their live content by `pieceKey`. The runs are of one project. */
+/** The places in order, a megabyte at a time, with the text of each live reference. The runs are of one project. */
 export async function* withTexts(
   ctx: Context,
   db: Db,
   holders: ReadonlyMap<number, Holder>,
   all: readonly Place[],
-): AsyncGenerator<{ places: Place[]; texts: Map<string, string> }> {
+): AsyncGenerator<{ places: Place[]; texts: Map<ContentRef, string> }> {
   for (const places of partsOf(all, BYTES_AT_ONCE, bytesAt)) {
     const wanted = places.flatMap(({ record, fields }) =>
-      fields.map(({ ref }) => ({ holder: holders.get(record.chain) as Holder, digest: ref.digest })),
+      fields.map((field) => ({ ...field, record, holder: holders.get(record.chain) as Holder })),
     );
-    const pieces = await livePieces(ctx, db, wanted);
-    yield {
-      places,
-      texts: new Map(pieces.map(({ chain, digest, bytes }) => [pieceKey(chain, digest), decodeText(bytes)])),
-    };
+    const live = await liveReferences(ctx, db, wanted);
+    yield { places, texts: new Map([...live].map(([ref, { bytes }]) => [ref, decodeText(bytes)])) };
     await yieldToRequests();
   }
 }

@@ -1,3 +1,4 @@
+import { partsOf } from "@/lib/core/parts";
 import { inArray, type SQL } from "drizzle-orm";
 import { runs } from "@/db/schema/runs";
 import { isRecordOf } from "@/lib/core/ledger/record";
@@ -10,7 +11,7 @@ import { readable } from "@/lib/features/timeline/readable";
 import { effectCorrections } from "@/lib/features/tools/corrections";
 import type { Context } from "@/lib/server/context";
 import { candidatesFrom } from "./candidates";
-import { partsOf, pieceKey, placesIn, withTexts } from "./read-stretches";
+import { placesIn, withTexts } from "./read-stretches";
 
 const RECORDS_AT_ONCE = 1_500;
 
@@ -57,9 +58,9 @@ async function* readOn(ctx: Context, { among, text, from: [first, position] }: S
         part.filter(({ chain }) => holders.has(chain)),
       );
       for await (const { places, texts } of withTexts(ctx, ctx.db, holders, all)) {
-        const holding = new Set([...texts].filter(([, content]) => holdsText(content)).map(([key]) => key));
+        const holding = new Set([...texts].filter(([, content]) => holdsText(content)).map(([ref]) => ref));
         const matches = places.flatMap(({ record, fields }) => {
-          const matched = fields.filter(({ ref }) => holding.has(pieceKey(record.chain, ref.digest)));
+          const matched = fields.filter(({ ref }) => holding.has(ref));
           return matched.length > 0 ? [{ record, fields: matched.map(({ field }) => field) }] : [];
         });
         const last = places.at(-1)?.record as StoredRecord;

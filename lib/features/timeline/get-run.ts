@@ -6,7 +6,7 @@ import { goalPreviews } from "@/lib/features/runs/goal-previews";
 import { summaryOf } from "@/lib/features/runs/summary";
 import type { Actor } from "@/lib/server/actor";
 import type { Context } from "@/lib/server/context";
-import { openShownRun } from "./open-shown-run";
+import { openRun } from "@/lib/features/runs/find-run";
 
 /** A run up to this long is verified as it is read. A longer one gives its last result, with that result's time. */
 const CHECKED_ON_READ = 2_000;
@@ -18,7 +18,7 @@ export interface RunDetail extends RunSummary {
 
 /** `check: false` is for a first paint or a poll, which verify separately. */
 export async function getRun(ctx: Context, actor: Actor, ref: string, { check = true } = {}): Promise<RunDetail> {
-  const run = await openShownRun(ctx, actor, ref);
+  const run = await openRun(ctx.db, actor, ref, "runs.read");
   const { chain } = run;
   const [fresh, goals, access] = await Promise.all([
     check && chain.records <= CHECKED_ON_READ ? checkChain(ctx, chain) : undefined,

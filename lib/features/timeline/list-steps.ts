@@ -8,7 +8,7 @@ import { validate } from "@/lib/core/validate";
 import { readRecords } from "@/lib/features/ledger/read-records";
 import type { Actor } from "@/lib/server/actor";
 import type { Context } from "@/lib/server/context";
-import { openShownRun } from "./open-shown-run";
+import { openRun } from "@/lib/features/runs/find-run";
 import { viewEntries } from "./view-entries";
 
 export const stepQuery = z.object({
@@ -18,7 +18,7 @@ export const stepQuery = z.object({
 
 /** A run's calls by step number, denied ones too. */
 export async function listSteps(ctx: Context, actor: Actor, ref: string, input: unknown): Promise<Page<StepView>> {
-  const run = await openShownRun(ctx, actor, ref);
+  const run = await openRun(ctx.db, actor, ref, "runs.read");
   const { from, limit, cursor } = validate(stepQuery, input);
   const first = Math.min(cursorParts(cursor)[0] ?? from, LIMITS.stepNumber + 1);
   const calls = and(

@@ -6,7 +6,7 @@ import { liveBytes } from "@/lib/features/content/live-bytes";
 import { auditRead, requireContentAccess } from "@/lib/features/reading/read-content";
 import type { Actor } from "@/lib/server/actor";
 import type { Context } from "@/lib/server/context";
-import { openShownRun } from "./open-shown-run";
+import { openRun } from "@/lib/features/runs/find-run";
 import { readTimeline } from "./read-timeline";
 
 const PREVIEWED_BYTES = 32 * 1024;
@@ -18,7 +18,7 @@ export async function readPreviews(
   ref: string,
   input: unknown,
 ): Promise<{ previews: Record<Digest, string> }> {
-  const run = await openShownRun(ctx, actor, ref, "content.read");
+  const run = await openRun(ctx.db, actor, ref, "content.read");
   await requireContentAccess(ctx, actor, run);
   const { items } = await readTimeline(ctx, actor, ref, input);
   const digests = items.flatMap((entry) => {

@@ -8,7 +8,7 @@ import { validate } from "@/lib/core/validate";
 import { readRecords } from "@/lib/features/ledger/read-records";
 import type { Actor } from "@/lib/server/actor";
 import type { Context } from "@/lib/server/context";
-import { openShownRun } from "./open-shown-run";
+import { openRun } from "@/lib/features/runs/find-run";
 import { viewEntries } from "./view-entries";
 
 export const timelineQuery = z.object({
@@ -23,7 +23,7 @@ export async function readTimeline(
   ref: string,
   input: unknown,
 ): Promise<Page<PlacedEntry>> {
-  const run = await openShownRun(ctx, actor, ref);
+  const run = await openRun(ctx.db, actor, ref, "runs.read");
   const { from, limit, cursor } = validate(timelineQuery, input);
   const first = Math.min(cursorParts(cursor)[0] ?? from, 2e9);
   const window = and(eq(records.chain, run.chain.id), between(records.entry, first, first + limit));

@@ -1,7 +1,7 @@
 import { isRecordOf } from "@/lib/core/ledger/record";
 import { foldStep } from "@/lib/core/run/step";
 import type { PlacedEntry } from "@/lib/core/timeline/entry";
-import { contentViewer } from "@/lib/features/content/view-content";
+import { recordViewer } from "@/lib/features/content/view-content";
 import { recordsOfSteps } from "@/lib/features/ledger/read-records";
 import type { StoredRecord } from "@/lib/features/ledger/record-row";
 import type { Run } from "@/lib/features/runs/find-run";
@@ -25,8 +25,8 @@ export async function viewEntries(ctx: Context, run: Run, stored: readonly Store
       ? foldStep(record, byStep.get(record.event.step) ?? [], corrections)
       : undefined,
   );
-  const shown = records.map((record, index) => folded[index] ?? record.event);
-  const view = await contentViewer(ctx, ctx.db, run, shown);
+  const later = [...byStep.values()].flat().filter((record) => !isRecordOf(record, "step"));
+  const view = await recordViewer(ctx, ctx.db, run, [...records, ...later]);
 
   return records.map(({ chain: _chain, entry: row, ...record }, index) => {
     const entry = row ?? 0;

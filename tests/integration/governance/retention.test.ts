@@ -120,6 +120,69 @@ test("bytes that a run is sent again count from then, and the run still verifies
   expect(await store.failures()).toEqual([]);
 });
 
+test.each([
+  ["before the first have expired", 20, false],
+  ["once they have expired", 31, false],
+  ["once they have been swept", 31, true],
+])("bytes that come again %s do not bring an earlier step back", async (_when, days, sweeps) => {
+  const run = runOf();
+  const keyed = { idempotencyKey: true, effect: "write", args: { json: { order: 1 } } };
+  const { ref } = await store.key.record([run.started({ subjects: ["s"] }), run.step(1, keyed), run.result(1)]);
+  const { until } = (await store.firstStep(ref)).result;
+  store.pass(days);
+  if (sweeps) await store.sweep();
+  await store.key.record([run.step(2), run.result(2, { result: { text: RESULT } })]);
+  store.pass(35 - days);
+  const { steps } = await store.key.record([run.step(3, keyed), run.step(4, { args: { json: { say: RESULT } } })]);
+
+  const [first, second] = (await store.ok(store.key.get(`/runs/${ref}/steps`))).items;
+  expect([first.result, second.result]).toMatchObject([{ state: "expired", at: until }, { state: "available" }]);
+  expect(steps[0]).toMatchObject({ action: "replay", result: { digest: first.result.digest } });
+  expect((await store.ok(store.key.get(`/search?q=${RESULT}`))).items).toMatchObject([{ step: 2 }]);
+  const { values } = await store.ok(store.key.get(`/runs/${ref}/steps/4/origins`));
+  expect(values[0].from.map(({ step }) => step)).toEqual([2]);
+  const body = JSON.stringify({ subject: "s", reason: "Asked for" });
+  const lines = (await (await store.key.fetch("/subjects/export", { method: "POST", body })).text()).trim().split("\n");
+  const results = lines.flatMap((line) => JSON.parse(line).event.result ?? []);
+  expect(results.map(({ text }) => text)).toEqual([undefined, RESULT]);
+  expect(await store.failures()).toEqual([]);
+});
+
+test("a step goes by its own tool's window, though the run holds the same bytes from another tool", async () => {
+  const exceptions = [
+    { tool: "brief", days: 1 },
+    { tool: "secret", days: 0 },
+  ];
+  await store.setDays(30, { exceptions });
+  const run = runOf();
+  const calls = ["get_order", "brief", "secret"].flatMap((tool, index) => [
+    run.step(index + 1, { tool }),
+    run.result(index + 1, { result: { text: RESULT } }),
+  ]);
+  const { ref } = await store.key.record([run.started(), ...calls]);
+  store.pass(2);
+  const { items } = await store.ok(store.key.get(`/runs/${ref}/steps`));
+  expect(items.map(({ result }) => result.state)).toEqual(["available", "expired", "never_stored"]);
+});
+
+test("a count that runs out of time says how far it got, and one that does not is whole", async () => {
+  const refs = [await record(), await record(), await record()];
+  // Each then fills a batch.
+  await store.tamper(`update chains set records = 20000 where ref in ('${refs.join("','")}')`);
+  const admin = await store.admin();
+  const counts = async (seconds: number) => [
+    await store.ok(admin.get(`/retention/inventory?seconds=${seconds}`)),
+    await store.ok(admin.post("/retention/preview", rules(0, { seconds }))),
+    await store.ok(admin.post("/erasures/preview", { taskId: "task", seconds })),
+  ];
+  const expected = (countedRuns: number) => {
+    const [coverage, pieces] = [{ complete: countedRuns === 3, countedRuns, allRuns: 3 }, 4 * countedRuns];
+    return [{ live: { pieces } }, { atOnce: { pieces } }, { pieces, runs: 3 }].map((own) => ({ ...own, ...coverage }));
+  };
+  expect(await counts(0)).toMatchObject(expected(1));
+  expect(await counts(60)).toMatchObject(expected(3));
+});
+
 test("an open run is flagged in the week before its checkpoint expires, unless it has ended or is held", async () => {
   const start = async (ends = false) => {
     const run = runOf();
