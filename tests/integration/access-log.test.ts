@@ -69,4 +69,3 @@ test("the operator can reset a password, and the reset is in the log", async () 
   expect(await signIn(store.ctx, { email: ADMIN, password: PASSWORD })).not.toEqual([]);
   expect((await log("limit=1")).items).toMatchObject([{ action: "password.reset", who: "Local operator" }]);
 });
-

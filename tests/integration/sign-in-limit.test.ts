@@ -14,7 +14,9 @@ const attempt = (headers: Headers, { email = ADMIN, password = PASSWORD } = {}) 
 
 test("ten wrong passwords, on any servers and at once, stop one address from trying one account for five minutes", async () => {
   await store.member(["viewer"]);
-  const guesses = await Promise.all(Array.from({ length: 12 }, () => attempt(from("192.0.2.1"), { password: "wrong" })));
+  const guesses = await Promise.all(
+    Array.from({ length: 12 }, () => attempt(from("192.0.2.1"), { password: "wrong" })),
+  );
   expect(guesses.sort()).toEqual([...Array(2).fill("rate_limited"), ...Array(10).fill("unauthenticated")]);
   expect(await attempt(from("192.0.2.1"), { email: ADMIN.toUpperCase() })).toBe("rate_limited");
   expect(await attempt(from("192.0.2.1"), { email: "member1@example.com" })).toBe("ok");
@@ -44,7 +46,8 @@ test("a session accepts its own invitation with no password, and nobody else's",
   const inviter = { ...(await (await store.admin()).actor()), project: await store.newProject() };
   inviter.grants = (await store.operator.actor()).grants;
   const { path } = await inviteMember(store.ctx, inviter, { email: "member1@example.com", roles: ["viewer"] });
-  const accept = ({ headers }) => outcomeOf(acceptInvitation(store.ctx, { token: path.split("=")[1] }, new Headers(headers)));
+  const accept = ({ headers }) =>
+    outcomeOf(acceptInvitation(store.ctx, { token: path.split("=")[1] }, new Headers(headers)));
   expect(await accept(await store.admin())).toBe("invalid_request");
   expect(await accept(viewer)).toBe("ok");
   expect((await viewer.actor()).grants.has(inviter.project)).toBe(true);

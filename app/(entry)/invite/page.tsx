@@ -1,5 +1,5 @@
-import { requestHeaders } from "@/app/_server/visit";
 import type { Metadata } from "next";
+import { requestHeaders } from "@/app/_server/visit";
 import { linkPage } from "@/app/(entry)/link-page";
 import { EntryCard } from "@/components/access/entry-card";
 import { NewAccountFields } from "@/components/access/new-account-fields";
@@ -14,7 +14,11 @@ import { acceptInvitationAction } from "./actions";
 export const metadata: Metadata = { title: "Invitation" };
 
 export default linkPage("Ask an admin of the project for a new one.", async (ctx, token) => {
-  const { email, projectName, roles, hasAccount, isSignedIn } = await readInvitation(ctx, token, await requestHeaders());
+  const { email, projectName, roles, hasAccount, isSignedIn } = await readInvitation(
+    ctx,
+    token,
+    await requestHeaders(),
+  );
   const otherWay = ctx.settings.sso ? ", or use single sign-on first and then open this link again" : "";
   return (
     <EntryCard

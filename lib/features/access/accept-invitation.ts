@@ -1,4 +1,3 @@
-import { signedInActor } from "./authenticate";
 import { eq } from "drizzle-orm";
 import { z } from "zod";
 import { members } from "@/db/schema/access";
@@ -9,6 +8,7 @@ import { validate } from "@/lib/core/validate";
 import { recordAudit } from "@/lib/features/audit/record-audit";
 import { ledgerTransaction } from "@/lib/features/ledger/transaction";
 import type { Context } from "@/lib/server/context";
+import { signedInActor } from "./authenticate";
 import { readLink, spendLink } from "./links";
 import { signIn } from "./sessions";
 import { createUser, findUser, hashPassword, password, type User } from "./users";
@@ -36,7 +36,11 @@ const acceptance = z.object({ token: z.string(), name: title.optional() });
 const withPassword = z.object({ password });
 
 /** Joins the project, and gives the `Set-Cookie` headers of a session. */
-export async function acceptInvitation(ctx: Context, input: unknown, headers?: Headers): Promise<{ project: string; cookies: string[] }> {
+export async function acceptInvitation(
+  ctx: Context,
+  input: unknown,
+  headers?: Headers,
+): Promise<{ project: string; cookies: string[] }> {
   const { token, name } = validate(acceptance, input);
   const { email, project, roles, hasAccount, isSignedIn } = await readInvitation(ctx, token, headers);
   // Someone who uses single sign-on has no password to give.

@@ -1,4 +1,3 @@
-import { forgetAttempts } from "./sign-in-limit";
 import { and, eq } from "drizzle-orm";
 import { z } from "zod";
 import { members } from "@/db/schema/access";
@@ -10,10 +9,17 @@ import { ledgerTransaction } from "@/lib/features/ledger/transaction";
 import type { Actor } from "@/lib/server/actor";
 import type { Context } from "@/lib/server/context";
 import { signIn } from "./sessions";
+import { forgetAttempts } from "./sign-in-limit";
 import { addAccount, email, findUser, hashPassword, PASSWORD_PROVIDER, password } from "./users";
 
 /** Ends every session of the user, and is audited in each of their projects. */
-async function setPassword(ctx: Context, actor: Actor, { id: userId, email }: { id: string; email: string }, clear: string, action: string): Promise<void> {
+async function setPassword(
+  ctx: Context,
+  actor: Actor,
+  { id: userId, email }: { id: string; email: string },
+  clear: string,
+  action: string,
+): Promise<void> {
   const passwordHash = await hashPassword(clear);
   await ledgerTransaction(ctx, async (tx) => {
     await tx.orm.delete(accounts).where(and(eq(accounts.userId, userId), eq(accounts.providerId, PASSWORD_PROVIDER)));

@@ -1,9 +1,9 @@
-import { browserCookie, countAttempt } from "./sign-in-limit";
 import { z } from "zod";
 import { IntentlogError } from "@/lib/core/errors";
 import { validate } from "@/lib/core/validate";
 import type { Context } from "@/lib/server/context";
 import { signInOf } from "@/lib/server/sign-in";
+import { browserCookie, countAttempt } from "./sign-in-limit";
 import { email } from "./users";
 
 const credentials = z.object({ email, password: z.string().max(256) });

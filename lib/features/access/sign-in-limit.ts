@@ -1,12 +1,12 @@
 import { and, eq, lte, sql } from "drizzle-orm";
 import { parse as parseCookies } from "hono/utils/cookie";
-import { secretDigest } from "@/lib/server/crypto";
 import type { Db } from "@/db/database";
 import { signInAttempts } from "@/db/schema/access";
 import { accounts, users } from "@/db/schema/sign-in";
 import { IntentlogError } from "@/lib/core/errors";
 import { plural } from "@/lib/core/text";
 import type { Context } from "@/lib/server/context";
+import { secretDigest } from "@/lib/server/crypto";
 import { PASSWORD_PROVIDER } from "./users";
 
 const WINDOW_MS = 5 * 60_000;
