@@ -19,11 +19,12 @@ export function policyConfirmation({
   const body = (
     <>
       <ChangeList changes={changes} />
-      {!complete && <Notice tone="warn" title="This count is partial">{describeCoverage(preview)}</Notice>}
-      <Notice
-        tone={atOnce.pieces + runsRemoved > 0 ? "danger" : "neutral"}
-        title={atOnce.pieces > 0 ? expiring : calm}
-      >
+      {!complete && (
+        <Notice tone="warn" title="This count is partial">
+          {describeCoverage(preview)}
+        </Notice>
+      )}
+      <Notice tone={atOnce.pieces + runsRemoved > 0 ? "danger" : "neutral"} title={atOnce.pieces > 0 ? expiring : calm}>
         {runsRemoved > 0 && `The next sweep removes the records of ${plural(runsRemoved, "run")}. `}
         {held.pieces > 0 && `Legal holds keep ${describeAmount(held)}. `}
         What has expired never comes back, whatever the new windows.

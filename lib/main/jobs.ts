@@ -1,4 +1,3 @@
-import { dropStaleTracers } from "@/lib/features/origins/tracer";
 import { ALERT_JOBS } from "@/lib/features/alerts/alert-jobs";
 import { approvalAlertsFollower } from "@/lib/features/alerts/announce-approvals";
 import { deleteDoomedObjects, reapOrphans } from "@/lib/features/content/orphans";
@@ -10,6 +9,7 @@ import { passOverStore } from "@/lib/features/integrity/pass-job";
 import { type Follower, outboxJobs } from "@/lib/features/ledger/outbox";
 import { logFollower } from "@/lib/features/log/backlog";
 import { logJobs } from "@/lib/features/log/keep-log";
+import { dropStaleTracers } from "@/lib/features/origins/tracer";
 import { searchFollower } from "@/lib/features/search/index-queue";
 import { indexForSearch } from "@/lib/features/search/index-runs";
 import { sweepExpired } from "@/lib/features/sweep/sweep";

@@ -1,15 +1,15 @@
-import { Notice } from "@/components/ui/notice";
-import { TextLink } from "@/components/ui/link";
-import { projectHref } from "@/components/shell/href";
 import type { Metadata } from "next";
 import { type ReactNode, Suspense } from "react";
 import type { Visit } from "@/app/_server/visit";
 import { BandChart } from "@/components/governance/band-chart";
 import { PolicyNotices } from "@/components/governance/policy-notices";
 import { runHref } from "@/components/runs/links";
+import { projectHref } from "@/components/shell/href";
 import { Card, Section } from "@/components/ui/card";
 import { formatCount } from "@/components/ui/count";
 import { HostileText } from "@/components/ui/hostile-text";
+import { Link } from "@/components/ui/link";
+import { Notice } from "@/components/ui/notice";
 import { type Column, RowLink, Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import { describeAmount, describeCoverage } from "@/lib/core/governance/inventory";
@@ -56,9 +56,9 @@ async function Stock({ ctx, actor, atLength }: Visit & { atLength: boolean }): P
         <Notice tone="warn" title="This count is partial">
           {describeCoverage(inventory)}{" "}
           {!atLength && (
-            <TextLink href={`${projectHref(actor.project, "/governance")}&count=all`} prefetch={false}>
+            <Link href={projectHref(actor.project, "/governance", { count: "all" })} className="link">
               Count for up to a minute
-            </TextLink>
+            </Link>
           )}
         </Notice>
       )}

@@ -1,4 +1,3 @@
-import { isUsableState } from "@/lib/core/run/usable-state";
 import { sql } from "drizzle-orm";
 import { arrayOf, type Db } from "@/db/database";
 import { runs } from "@/db/schema/runs";
@@ -6,6 +5,7 @@ import { keyOf } from "@/lib/core/append/decide-step";
 import type { Digest } from "@/lib/core/crypto";
 import { KnownRecords } from "@/lib/core/ledger/known-records";
 import type { RunState } from "@/lib/core/run/state";
+import { isUsableState } from "@/lib/core/run/usable-state";
 import { type Chain, chainIds, lockChains } from "@/lib/features/ledger/chains";
 import { recordsNamed, recordsOfKeys } from "@/lib/features/ledger/look-up-records";
 import type { StoredRecord } from "@/lib/features/ledger/record-row";

@@ -1,13 +1,13 @@
-import type { ContentRef } from "@/lib/core/content/ref";
-import { type Reference, standings } from "./references";
 import { and, eq, type SQL, sql } from "drizzle-orm";
 import { type Db, rowSet } from "@/db/database";
 import { contents } from "@/db/schema/content";
+import type { ContentRef } from "@/lib/core/content/ref";
 import { type Digest, digestHex, digestOf, isDigest } from "@/lib/core/crypto";
 import type { Context } from "@/lib/server/context";
 import { sha256 } from "@/lib/server/crypto";
 import { digestIn, HOLDING_COLUMNS, type Holder, type Holding, judge } from "./holdings";
 import { contentBucket, inParallel } from "./objects";
+import { type Reference, standings } from "./references";
 
 // Every read of content's bytes goes through this file. Callers authorise and audit.
 

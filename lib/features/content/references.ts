@@ -42,7 +42,9 @@ function narrowed<Row extends Holding>(row: Row, reference: Reference, tool: str
   const rowMs = row.receivedAt.getTime();
   const older = record.position < row.position ? countedFrom(receivedMs - RESTART_MS).expiry : null;
   const displaced = older && older.atMs <= rowMs ? { ...older, atMs: rowMs } : null;
-  const [expiry = null] = [own.expiry, displaced, row.expiry].filter((end) => end !== null).sort((a, b) => a.atMs - b.atMs);
+  const [expiry = null] = [own.expiry, displaced, row.expiry]
+    .filter((end) => end !== null)
+    .sort((a, b) => a.atMs - b.atMs);
   // A bare digest may stand for bytes that the run holds. What was refused stays refused.
   const hasBytes = row.hasBytes && (ref.withheld ?? "digest_only") === "digest_only";
   const isLive = hasBytes && row.isLive && own.isLive && !displaced;

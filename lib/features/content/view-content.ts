@@ -1,11 +1,11 @@
-import type { LedgerRecord } from "@/lib/core/ledger/record";
-import { referencesOf, standings } from "./references";
 import type { Db } from "@/db/database";
 import { type ContentClass, contentFields, mapContent } from "@/lib/core/content/fields";
 import type { ContentRef, ContentView } from "@/lib/core/content/ref";
+import type { LedgerRecord } from "@/lib/core/ledger/record";
 import type { Viewed } from "@/lib/core/run/views";
 import type { Context } from "@/lib/server/context";
 import { type Holder, holdingsOf, stateOf } from "./holdings";
+import { referencesOf, standings } from "./references";
 
 /** Copies an event with a state beside each reference. */
 type Viewer = <Event extends object>(event: Event) => Viewed<Event>;
@@ -26,12 +26,7 @@ export async function recordViewer(
 }
 
 /** For what a run goes on stating, such as its goal. That lasts as long as the run holds the bytes. */
-export async function contentViewer(
-  ctx: Context,
-  db: Db,
-  holder: Holder,
-  events: readonly object[],
-): Promise<Viewer> {
+export async function contentViewer(ctx: Context, db: Db, holder: Holder, events: readonly object[]): Promise<Viewer> {
   const digests = events.flatMap(contentFields).flatMap(({ ref }) => ref.digest ?? []);
   const holdings = await holdingsOf(ctx, db, holder, digests);
   const byKey = new Map(holdings.map((holding) => [`${holding.contentClass}/${holding.digest}`, holding]));

@@ -1,15 +1,15 @@
-import { arrayOf } from "@/db/database";
-import { type Amount, NOTHING, plus } from "@/lib/core/governance/inventory";
-import { visitWithin } from "@/lib/features/retention/within-budget";
 import { sql } from "drizzle-orm";
+import { arrayOf } from "@/db/database";
 import type { Digest } from "@/lib/core/crypto";
 import { RUNS_LISTED } from "@/lib/core/governance/certificate";
+import { type Amount, NOTHING, plus } from "@/lib/core/governance/inventory";
 import { erasurePreviewRequest } from "@/lib/core/governance/requests";
 import type { ErasurePreview } from "@/lib/core/governance/views";
 import { validate } from "@/lib/core/validate";
 import { digestIn, STORED_SIZE } from "@/lib/features/content/holdings";
 import { resolveScope } from "@/lib/features/retention/resolve-scope";
 import { chainsIn, isHeldChain } from "@/lib/features/retention/scopes";
+import { visitWithin } from "@/lib/features/retention/within-budget";
 import { type Actor, authorise } from "@/lib/server/actor";
 import type { Context } from "@/lib/server/context";
 import { copiesOf } from "./copies";
@@ -40,7 +40,9 @@ export async function previewErasure(ctx: Context, actor: Actor, input: unknown)
     for (const ref of await copiesOf(ctx.db, project, digests, chainsIn(project, scope))) copies.add(ref);
   });
   const [totals] = (await ctx.db.rows(sql`select count(*) filter (where not held)::int as runs,
-    count(*) filter (where held)::int as "heldRuns" from (${inScope}) scoped`)) as [Pick<ErasurePreview, "runs" | "heldRuns">];
+    count(*) filter (where held)::int as "heldRuns" from (${inScope}) scoped`)) as [
+    Pick<ErasurePreview, "runs" | "heldRuns">,
+  ];
   const examples = await ctx.db.rows<ErasurePreview["examples"][number]>(sql`
     select ref, coalesce(state ->> 'runId', ref) as "runId", held as "isHeld"
     from (${inScope}) scoped join runs using (chain) join chains on id = chain order by chain limit ${RUNS_SHOWN}`);

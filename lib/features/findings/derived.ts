@@ -1,8 +1,8 @@
-import { rebuildFindings } from "./rebuild-findings";
 import { eq, sql } from "drizzle-orm";
 import { findingScans, findings } from "@/db/schema/findings";
 import { tracers } from "@/lib/features/origins/tracer";
 import type { Derived } from "@/lib/server/derived";
+import { rebuildFindings } from "./rebuild-findings";
 import { markDue } from "./scan-queue";
 import { readers } from "./scan-run";
 

@@ -30,7 +30,13 @@ async function firstLoss(ctx: Context, tx: Db, run: Run): Promise<number> {
  * Deletes the run's findings other than those `found` by reading all of it. Two sorts cannot be found again, and stay:
  * one that has cleared, if someone handled it or a case holds it, and one about a real call whose content has gone.
  */
-export async function dropUnsupported(ctx: Context, tx: Db, run: Run, found: readonly Detected[], records: number): Promise<void> {
+export async function dropUnsupported(
+  ctx: Context,
+  tx: Db,
+  run: Run,
+  found: readonly Detected[],
+  records: number,
+): Promise<void> {
   const { chain } = run;
   const isInCase = sql<boolean>`exists (select from case_items where ref = ${chain.ref} and finding = findings.id)`;
   const others = await tx.orm

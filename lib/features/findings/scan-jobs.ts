@@ -1,4 +1,3 @@
-import type { ScanOptions } from "./scan-run";
 import { and, eq, lte, notInArray } from "drizzle-orm";
 import { isOutage } from "@/db/failures";
 import { findingScans } from "@/db/schema/findings";
@@ -8,6 +7,7 @@ import type { Context } from "@/lib/server/context";
 import type { Job } from "@/lib/server/jobs";
 import { followIntegrity } from "./broken-runs";
 import { findingsFollower } from "./scan-queue";
+import type { ScanOptions } from "./scan-run";
 import { readers, scanRun } from "./scan-run";
 
 const TURN_MS = 100;

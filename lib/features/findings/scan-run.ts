@@ -1,4 +1,3 @@
-import { dropUnsupported } from "./drop-unsupported";
 import { eq, sql } from "drizzle-orm";
 import { arrayOf } from "@/db/database";
 import { findingScans, findings } from "@/db/schema/findings";
@@ -12,6 +11,7 @@ import { type Run, selectRuns } from "@/lib/features/runs/find-run";
 import { effectCorrections } from "@/lib/features/tools/corrections";
 import type { Context } from "@/lib/server/context";
 import { sha256 } from "@/lib/server/crypto";
+import { dropUnsupported } from "./drop-unsupported";
 import { restartHistory } from "./restart-history";
 import { RunReader } from "./run-reader";
 import { markDue } from "./scan-queue";

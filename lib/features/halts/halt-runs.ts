@@ -1,11 +1,11 @@
-import { isUsableState } from "@/lib/core/run/usable-state";
-import { IntentlogError } from "@/lib/core/errors";
-import { plural } from "@/lib/core/text";
 import { z } from "zod";
 import { serverEventId } from "@/lib/core/append/server-event-id";
+import { IntentlogError } from "@/lib/core/errors";
 import { name, reasonText } from "@/lib/core/events/fields";
 import { takeContent } from "@/lib/core/events/prepare";
 import { LIMITS } from "@/lib/core/limits";
+import { isUsableState } from "@/lib/core/run/usable-state";
+import { plural } from "@/lib/core/text";
 import { validate } from "@/lib/core/validate";
 import { appendToRun } from "@/lib/features/append/append-locked";
 import { recordAudit } from "@/lib/features/audit/record-audit";

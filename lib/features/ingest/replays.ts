@@ -1,10 +1,10 @@
 import type { ContentRef } from "@/lib/core/content/ref";
-import { isRecordOf } from "@/lib/core/ledger/record";
-import { recordsOfSteps } from "@/lib/features/ledger/read-records";
 import type { StepAnswer } from "@/lib/core/effects/answer";
 import { IntentlogError } from "@/lib/core/errors";
 import type { Content } from "@/lib/core/events/fields";
+import { isRecordOf } from "@/lib/core/ledger/record";
 import { formatBytes, LIMITS } from "@/lib/core/limits";
+import { recordsOfSteps } from "@/lib/features/ledger/read-records";
 import { findRun, type Run } from "@/lib/features/runs/find-run";
 import { eventsWithContent } from "@/lib/features/runs/hand-back";
 import type { Context } from "@/lib/server/context";
@@ -36,7 +36,10 @@ export async function withReplayedResults(
     const handed = new Map(results.map(({ event }, index) => [`${event.step}/${event.result?.digest}`, events[index]]));
     for (const answer of ofRun) {
       const { digest, size } = answer.result as ContentRef;
-      filled.set(answer, { ...answer, result: handed.get(`${answer.earlier?.step}/${digest}`)?.result ?? { digest, size } });
+      filled.set(answer, {
+        ...answer,
+        result: handed.get(`${answer.earlier?.step}/${digest}`)?.result ?? { digest, size },
+      });
     }
   }
   return answers.map((answer) => filled.get(answer) ?? answer);

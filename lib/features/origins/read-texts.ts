@@ -1,9 +1,9 @@
-import { partsOf } from "@/lib/core/parts";
-import { referencesOf } from "@/lib/features/content/references";
 import { decodeText } from "@/lib/core/content/encode";
 import type { LedgerRecord } from "@/lib/core/ledger/record";
 import { tracedContent } from "@/lib/core/origins/sources";
+import { partsOf } from "@/lib/core/parts";
 import { liveReferences } from "@/lib/features/content/live-bytes";
+import { referencesOf } from "@/lib/features/content/references";
 import type { Run } from "@/lib/features/runs/find-run";
 import type { Context } from "@/lib/server/context";
 

@@ -1,6 +1,6 @@
-import { rulesRevisions } from "@/lib/features/retention/clock";
 import type { TracedValue } from "@/lib/core/origins/origin-index";
 import type { CallRecord } from "@/lib/core/run/step";
+import { rulesRevisions } from "@/lib/features/retention/clock";
 import type { Run } from "@/lib/features/runs/find-run";
 import type { Context } from "@/lib/server/context";
 import { readTexts } from "./read-texts";

@@ -1,14 +1,14 @@
-import { DAY_MS } from "@/lib/core/retention";
-import { rulesRevisions } from "@/lib/features/retention/clock";
-import type { Job } from "@/lib/server/jobs";
 import { setImmediate as yieldToRequests } from "node:timers/promises";
 import { isRecordOf, type LedgerRecord } from "@/lib/core/ledger/record";
 import { createOriginIndex, type Moment, type TracedValue } from "@/lib/core/origins/origin-index";
 import { sourceOf, tracedContent } from "@/lib/core/origins/sources";
+import { DAY_MS } from "@/lib/core/retention";
 import type { CallRecord } from "@/lib/core/run/step";
 import { streamRecords } from "@/lib/features/ledger/read-records";
+import { rulesRevisions } from "@/lib/features/retention/clock";
 import type { Run } from "@/lib/features/runs/find-run";
 import type { Context } from "@/lib/server/context";
+import type { Job } from "@/lib/server/jobs";
 import { inGroups, readTexts } from "./read-texts";
 import { RunMemory } from "./run-memory";
 
@@ -89,7 +89,9 @@ export function withTracer<Result>(ctx: Context, run: Run, work: (tracer: Tracer
     const now = ctx.now();
     // Bytes that come again under a shorter window end sooner than was known, but never within a day.
     const tracer =
-      known && !known.isStale(revisions, now) ? known : new Tracer(project, revisions.get(project), now.getTime() + DAY_MS);
+      known && !known.isStale(revisions, now)
+        ? known
+        : new Tracer(project, revisions.get(project), now.getTime() + DAY_MS);
     return [tracer, await work(tracer)];
   });
 }

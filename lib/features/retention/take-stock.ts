@@ -1,28 +1,34 @@
-import { z } from "zod";
-import { countingTime } from "@/lib/core/governance/requests";
-import { validate } from "@/lib/core/validate";
-import { visitWithin } from "./within-budget";
 import { sql } from "drizzle-orm";
+import { z } from "zod";
 import { arrayOf, type Db } from "@/db/database";
 import { CONTENT_CLASSES, type ContentClass } from "@/lib/core/content/fields";
 import { type Coverage, type Inventory, inventoryOf, type Stock, turningPoints } from "@/lib/core/governance/inventory";
+import { countingTime } from "@/lib/core/governance/requests";
 import { ANY_TOOL, DAY_MS, type RetentionPolicy, windowsOf } from "@/lib/core/retention";
+import { validate } from "@/lib/core/validate";
 import { STORED_SIZE } from "@/lib/features/content/holdings";
 import { type Actor, authorise } from "@/lib/server/actor";
 import type { Context } from "@/lib/server/context";
 import { policyHistory } from "./policy-history";
 import { isHeldChain } from "./scopes";
+import { visitWithin } from "./within-budget";
 
 /**
  * Some runs' stored content, in groups that these policies treat alike: each is of one day, and lies on one side of
  * every window's edge. It reads no bytes, but it does visit every row.
  */
-async function stockOf(db: Db, project: string, chains: number[], history: RetentionPolicy[], nowMs: number): Promise<Stock[]> {
+async function stockOf(
+  db: Db,
+  project: string,
+  chains: number[],
+  history: RetentionPolicy[],
+  nowMs: number,
+): Promise<Stock[]> {
   const excepted = [...new Set(history.flatMap(({ exceptions }) => exceptions.map(({ tool }) => tool)))];
   const edges = turningPoints(history, history.flatMap(windowsOf), nowMs);
   const receivedMs = sql`(date_part('epoch', received_at) * 1000)::bigint`;
   const firstResults = sql`select jsonb_object_agg(result ->> 0, result -> 1) as firsts
-    from jsonb_path_query(state, '$.resultTools[*] ? (@[1].type() == "number")') result where result ->> 0 = any(${arrayOf([...excepted, ANY_TOOL], "text")})`;
+    from jsonb_path_query(state, 'strict $.resultTools[*] ? (@[1].type() == "number")', '{}', true) result where result ->> 0 = any(${arrayOf([...excepted, ANY_TOOL], "text")})`;
   const rows = await db.rows<Omit<Stock, "contentClass"> & { class: number }>(sql`
     with holder as materialized (
       select chain, ${isHeldChain(project, sql`chain`)} as held,

@@ -1,5 +1,3 @@
-import { isUsableState } from "@/lib/core/run/usable-state";
-import { refoldState } from "./refold-state";
 import { eq, type SQL } from "drizzle-orm";
 import type { Db } from "@/db/database";
 import { chains } from "@/db/schema/ledger";
@@ -7,9 +5,11 @@ import { runs } from "@/db/schema/runs";
 import type { Permission } from "@/lib/core/access";
 import { IntentlogError } from "@/lib/core/errors";
 import type { RunState } from "@/lib/core/run/state";
+import { isUsableState } from "@/lib/core/run/usable-state";
 import type { Chain } from "@/lib/features/ledger/chains";
 import { findTombstones, removedError } from "@/lib/features/tombstones/find-tombstones";
 import { type Actor, authorise } from "@/lib/server/actor";
+import { refoldState } from "./refold-state";
 
 export interface Run {
   chain: Chain;
@@ -32,7 +32,11 @@ export async function selectRuns(
   const found = await (limit === undefined ? query : query.limit(limit));
   const selected: Run[] = [];
   for (const { chain, row } of found) {
-    selected.push({ chain, row, state: isUsableState(row.state) ? row.state : await refoldState(db, chain, row.startedAt) });
+    selected.push({
+      chain,
+      row,
+      state: isUsableState(row.state) ? row.state : await refoldState(db, chain, row.startedAt),
+    });
   }
   return selected;
 }

@@ -1,11 +1,11 @@
-import type { LedgerRecord } from "@/lib/core/ledger/record";
-import { referencesOf } from "@/lib/features/content/references";
 import type { Db } from "@/db/database";
 import { decodeContent } from "@/lib/core/content/encode";
 import { contentFields, mapContent, type Replaced } from "@/lib/core/content/fields";
 import type { ContentRef } from "@/lib/core/content/ref";
 import type { Content } from "@/lib/core/events/fields";
+import type { LedgerRecord } from "@/lib/core/ledger/record";
 import { liveBytes, liveReferences } from "@/lib/features/content/live-bytes";
+import { referencesOf } from "@/lib/features/content/references";
 import type { Context } from "@/lib/server/context";
 import { codec } from "@/lib/server/crypto";
 import type { Run } from "./find-run";

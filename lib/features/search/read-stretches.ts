@@ -1,12 +1,12 @@
-import { partsOf } from "@/lib/core/parts";
-import type { ContentRef } from "@/lib/core/content/ref";
 import { setImmediate as yieldToRequests } from "node:timers/promises";
 import { desc, sql } from "drizzle-orm";
 import { type Db, rowSet } from "@/db/database";
 import { records } from "@/db/schema/ledger";
 import { decodeText } from "@/lib/core/content/encode";
 import { type ContentField, contentFields } from "@/lib/core/content/fields";
+import type { ContentRef } from "@/lib/core/content/ref";
 import { isDigest } from "@/lib/core/crypto";
+import { partsOf } from "@/lib/core/parts";
 import type { Holder } from "@/lib/features/content/holdings";
 import { liveReferences } from "@/lib/features/content/live-bytes";
 import { readRecords } from "@/lib/features/ledger/read-records";

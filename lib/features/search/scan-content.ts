@@ -1,7 +1,7 @@
-import { partsOf } from "@/lib/core/parts";
 import { inArray, type SQL } from "drizzle-orm";
 import { runs } from "@/db/schema/runs";
 import { isRecordOf } from "@/lib/core/ledger/record";
+import { partsOf } from "@/lib/core/parts";
 import { foldStep } from "@/lib/core/run/step";
 import { matcherOf } from "@/lib/core/search/readings";
 import type { TextSighting } from "@/lib/core/search/views";

@@ -2,11 +2,11 @@ import type { Permission } from "@/lib/core/access";
 import type { RunSummary } from "@/lib/core/run/views";
 import { checkChain } from "@/lib/features/integrity/check-run";
 import { type ContentAccess, contentAccess } from "@/lib/features/reading/content-pass";
+import { openRun } from "@/lib/features/runs/find-run";
 import { goalPreviews } from "@/lib/features/runs/goal-previews";
 import { summaryOf } from "@/lib/features/runs/summary";
 import type { Actor } from "@/lib/server/actor";
 import type { Context } from "@/lib/server/context";
-import { openRun } from "@/lib/features/runs/find-run";
 
 /** A run up to this long is verified as it is read. A longer one gives its last result, with that result's time. */
 const CHECKED_ON_READ = 2_000;

@@ -4,9 +4,9 @@ import { mainContent } from "@/lib/core/timeline/entry";
 import { previewOf } from "@/lib/core/timeline/preview";
 import { liveBytes } from "@/lib/features/content/live-bytes";
 import { auditRead, requireContentAccess } from "@/lib/features/reading/read-content";
+import { openRun } from "@/lib/features/runs/find-run";
 import type { Actor } from "@/lib/server/actor";
 import type { Context } from "@/lib/server/context";
-import { openRun } from "@/lib/features/runs/find-run";
 import { readTimeline } from "./read-timeline";
 
 const PREVIEWED_BYTES = 32 * 1024;

@@ -6,9 +6,9 @@ import type { Page } from "@/lib/core/run/views";
 import type { PlacedEntry } from "@/lib/core/timeline/entry";
 import { validate } from "@/lib/core/validate";
 import { readRecords } from "@/lib/features/ledger/read-records";
+import { openRun } from "@/lib/features/runs/find-run";
 import type { Actor } from "@/lib/server/actor";
 import type { Context } from "@/lib/server/context";
-import { openRun } from "@/lib/features/runs/find-run";
 import { viewEntries } from "./view-entries";
 
 export const timelineQuery = z.object({

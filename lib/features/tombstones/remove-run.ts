@@ -30,7 +30,7 @@ export async function buryRun(ctx: Context, tx: Db, id: number, { reason, basis 
   const wasSound = (await verifyChain(ctx, tx, id, { recordsOnly: true })).integrity !== "broken";
   const [run] = await tx.orm.delete(runs).where(eq(runs.chain, id)).returning({ state: runs.state });
   // A removed run cannot be restarted, so only a successor that is already there could repeat its effects.
-  const spentKeys = run && (run.state?.successor !== null) ? await keepSpentKeys(ctx, tx, id) : null;
+  const spentKeys = run && run.state?.successor !== null ? await keepSpentKeys(ctx, tx, id) : null;
   const { project, ref, records, head } = chain;
   const facts = { project, ref, records, head, reason, basis, removedAt: ctx.now().toISOString(), wasSound, spentKeys };
   const { signer } = ctx.keys;

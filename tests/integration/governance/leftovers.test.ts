@@ -17,7 +17,8 @@ test.each([
   store.pass(29.75);
   const { ref } = await store.key.record(events.slice(3));
   const [asked, idle] = [store.secondServer().ctx, store.secondServer().ctx];
-  const traced = async (ctx) => (await listOrigins(ctx, await store.key.actor(), ref, {})).items.map(({ step }) => step);
+  const traced = async (ctx) =>
+    (await listOrigins(ctx, await store.key.actor(), ref, {})).items.map(({ step }) => step);
   expect([await traced(asked), await traced(idle)]).toEqual(Array(2).fill([1, 2]));
   await dropStaleTracers.run(idle);
   expect(tracers(idle).idle()).toHaveLength(1);
@@ -64,7 +65,9 @@ test("a rebuild leaves the findings that the records bear out, handled as the au
     `insert into findings (id, chain, project, kind, step, position, facts, raised_at)
       select '${id}', ${chain}, project, '${kind}', ${step}, position, facts, raised_at from findings where id = '${from}'`;
   await store.tamper(
-    ...["untrusted_flow", "goal_drift", "missing_terminal", "evidence_broken"].map((kind) => forged(kind, hidden.id, kind, 2)),
+    ...["untrusted_flow", "goal_drift", "missing_terminal", "evidence_broken"].map((kind) =>
+      forged(kind, hidden.id, kind, 2),
+    ),
     forged("other step", erased.id, "untrusted_flow", 1),
     forged("no run", hidden.id, "goal_drift", 1, "999"),
     `update findings set decision = 'dismissed' where id = '${hidden.id}'`,
