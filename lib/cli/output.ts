@@ -1,4 +1,4 @@
-import { visibleText } from "@/lib/core/text";
+import { plural, visibleText } from "@/lib/core/text";
 
 /** JSON.stringify leaves these as they are, and a terminal may obey them. */
 const UNESCAPED_CONTROLS = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu;
@@ -16,4 +16,8 @@ export function print(options: { json?: boolean }, value: unknown, lines: readon
 
 export function warn(line: string): void {
   process.stderr.write(`${visibleText(line)}\n`);
+}
+
+export function warnOfUncounted(waiting: number): void {
+  if (waiting > 0) warn(`The latest records of ${plural(waiting, "run")} are not counted yet.`);
 }

@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { type FileHandle, open } from "node:fs/promises";
 import { IntentlogError } from "@/lib/core/errors";
 import { formatBytes } from "@/lib/core/limits";
@@ -16,7 +17,7 @@ export async function openInput(path: string, what: string): Promise<FileHandle>
   throw refusal("it is a folder");
 }
 
-/** A key file or a tree head, whatever an editor did to its start and its line ends. */
+/** A key file, a tree head or a policy, whatever an editor did to its start and its line ends. */
 export async function readSmallText(path: string, what: string): Promise<string> {
   const file = await openInput(path, what);
   try {
@@ -26,7 +27,9 @@ export async function readSmallText(path: string, what: string): Promise<string>
         `${path} is over ${formatBytes(SMALL_FILE_BYTES)}, so it is not ${what}.`,
       );
     }
-    return `${(await file.readFile("utf8")).trim().replaceAll("\r\n", "\n")}\n`;
+    const bytes = await file.readFile();
+    if (!isUtf8(bytes)) throw new IntentlogError("invalid_file", `${path} is not UTF-8 text. Save it as UTF-8.`);
+    return `${bytes.toString().trim().replaceAll("\r\n", "\n")}\n`;
   } finally {
     await file.close();
   }

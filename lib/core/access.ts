@@ -1,5 +1,5 @@
 export const ROLES = ["viewer", "responder", "approver", "governance", "admin"] as const;
-export const SCOPES = ["ingest", "read", "content", "respond", "govern"] as const;
+export const SCOPES = ["ingest", "read", "content", "respond", "govern", "grade", "configure"] as const;
 
 export type Role = (typeof ROLES)[number];
 export type Scope = (typeof SCOPES)[number];
@@ -13,7 +13,11 @@ interface Rule {
 
 /** Who may do what. The check and the sentence that explains a refusal both come from here. */
 export const PERMISSIONS = {
-  "runs.read": { action: "see runs", roles: ROLES, scopes: ["read", "content", "respond", "govern"] },
+  "runs.read": {
+    action: "see runs",
+    roles: ROLES,
+    scopes: ["read", "content", "respond", "govern", "grade", "configure"],
+  },
   "content.read": { action: "read content", roles: ["responder", "governance"], scopes: ["content"] },
   "events.write": { action: "record events", roles: [], scopes: ["ingest"] },
   "runs.import": { action: "import runs", roles: ["responder", "admin"], scopes: ["ingest"] },
@@ -29,6 +33,9 @@ export const PERMISSIONS = {
   "retention.manage": { action: "change retention", roles: ["governance"], scopes: [] },
   "data.govern": { action: "hold, erase or sweep data", roles: ["governance"], scopes: ["govern"] },
   "audit.read": { action: "read the audit log", roles: ["governance", "admin"], scopes: ["govern"] },
+  "runs.grade": { action: "score a run", roles: ["responder", "approver", "governance"], scopes: ["grade"] },
+  "policies.register": { action: "register a policy version", roles: ["governance", "admin"], scopes: ["configure"] },
+  "prices.manage": { action: "change prices", roles: ["admin"], scopes: ["configure"] },
   "members.read": { action: "see the members", roles: ROLES, scopes: [] },
   "project.manage": { action: "manage the project", roles: ["admin"], scopes: [] },
 } as const satisfies Record<string, Rule>;
@@ -51,6 +58,8 @@ export const SCOPE_SUMMARIES: Record<Scope, string> = {
   content: "Reads content; every read is audited",
   respond: "Acts on incidents",
   govern: "Places holds, erases, sweeps and reads the audit log",
+  grade: "Reads runs and scores them",
+  configure: "Registers policy versions and changes prices",
 };
 
 function granted(matches: (rule: Rule) => boolean): Permission[] {

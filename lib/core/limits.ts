@@ -30,6 +30,12 @@ export const LIMITS = {
   searchLength: 1_000,
   /** Runs, steps, findings and notes in one case. */
   caseItems: 2_000,
+  /** A policy's text, or a price table as a file. */
+  catalogFileBytes: MIB,
+  policyRules: 2_000,
+  /** In one project's table. */
+  prices: 5_000,
+  scoresPerRun: 1_000,
   /** One imported file. */
   importBytes: 8 * 1024 * MIB,
   /** One line, or one element of an array, in an imported file. */

@@ -10,7 +10,7 @@ export interface Derived {
    */
   purge(ctx: Context, tx: Db, chain: number, gone: "content" | "records"): Promise<void>;
   /** Makes the run's rows again from its records and live content. */
-  rebuild(ctx: Context, tx: Db, chain: number): Promise<void>;
+  rebuild?(ctx: Context, tx: Db, chain: number): Promise<void>;
   /** What a rebuild does last, outside any transaction. `skipped` has the refs of the chains that are broken. */
   finishRebuild?(ctx: Context, skipped: ReadonlySet<string>): Promise<void>;
 }

@@ -4,6 +4,7 @@ import { alertRoutes } from "./alerts";
 import { caseRoutes } from "./cases";
 import { constraintRoutes } from "./constraints";
 import { contentRoutes } from "./content";
+import { costRoutes } from "./costs";
 import { erasureRoutes } from "./erasures";
 import { eventRoutes } from "./events";
 import { findingRoutes } from "./findings";
@@ -12,11 +13,13 @@ import { integrityRoutes } from "./integrity";
 import { intentRoutes } from "./intent";
 import { logRoutes } from "./log";
 import { originRoutes } from "./origins";
+import { policyRoutes } from "./policies";
 import { previewRoutes } from "./previews";
 import { projectRoutes } from "./project";
 import { resumeRoutes } from "./resumes";
 import { retentionRoutes } from "./retention";
 import { runRoutes } from "./runs";
+import { scoreRoutes } from "./scores";
 import { searchRoutes } from "./search";
 import { traceRoutes } from "./traces";
 
@@ -37,6 +40,10 @@ export const ROUTES: Route[] = [
   ...searchRoutes,
   ...caseRoutes,
   ...alertRoutes,
+  // Policies, cost and graders
+  ...policyRoutes,
+  ...costRoutes,
+  ...scoreRoutes,
   // Evidence
   ...integrityRoutes,
   ...logRoutes,

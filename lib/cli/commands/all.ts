@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { costCommand } from "./cost";
 import { eraseCommand } from "./erase";
 import { erasuresCommand } from "./erasures";
 import { exportCommand } from "./export";
@@ -7,10 +8,13 @@ import { importCommand } from "./import";
 import { initCommand } from "./init";
 import { keysCommand } from "./keys";
 import { logCommand } from "./log";
+import { policiesCommand } from "./policies";
+import { pricesCommand } from "./prices";
 import { rebuildCommand } from "./rebuild";
 import { resetPasswordCommand } from "./reset-password";
 import { retentionCommand } from "./retention";
 import { runsCommand } from "./runs";
+import { scoresCommand } from "./scores";
 import { searchCommand } from "./search";
 import { serveCommand } from "./serve";
 import { showCommand } from "./show";
@@ -29,6 +33,11 @@ export const COMMANDS: Command[] = [
   showCommand,
   searchCommand,
   findingsCommand,
+  // Policies, cost and graders
+  policiesCommand,
+  pricesCommand,
+  costCommand,
+  scoresCommand,
   // Governance
   retentionCommand,
   sweepCommand,

@@ -81,7 +81,7 @@ export const labels = named(
 const NOT_AN_AMOUNT = 'must be an amount of zero or more, or {amount, currency}; send long decimals as text: "0.0125"';
 
 const amount = z.union([z.number().min(0), z.string().regex(/^\d{1,20}(?:\.\d{1,20})?$/, NOT_AN_AMOUNT)]);
-const currency = z.string().regex(/^[A-Z]{3}$/, "must be three capital letters, such as USD");
+export const currency = z.string().regex(/^[A-Z]{3}$/, "must be three capital letters, such as USD");
 
 export const cost = z.union([amount, z.strictObject({ amount, currency })], { error: NOT_AN_AMOUNT });
 

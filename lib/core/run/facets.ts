@@ -1,7 +1,7 @@
 import type { RecordedEvent } from "@/lib/core/events/recorded";
 import { constraintKey } from "@/lib/core/intent/state";
 
-export const FACET_KINDS = ["task", "agent", "tool", "rule", "version", "subject", "constraint"] as const;
+export const FACET_KINDS = ["task", "agent", "tool", "rule", "version", "subject", "constraint", "score"] as const;
 
 export type FacetKind = (typeof FACET_KINDS)[number];
 export type Facet = [kind: FacetKind, value: string];
@@ -20,6 +20,7 @@ export function facetsOf(event: RecordedEvent): Facet[] {
     return facets;
   }
   if (event.type === "constraint.accepted") return [constraintFacet({ ...event, id: event.constraintId })];
+  if (event.type === "import.completed") return Object.keys(event.scores ?? {}).map((name) => ["score", name]);
   if (event.type === "checkpoint") return event.constraints.map(constraintFacet);
   if (event.type !== "step" && event.type !== "step.denied") return [];
   const facets: Facet[] = [["tool", event.tool]];

@@ -5,6 +5,9 @@ import { tryParseJson } from "@/lib/core/json/parse";
 import { keyIdOf } from "@/lib/core/keys/key-set";
 import { type PlacedFailure, storeFailure } from "@/lib/core/log/views";
 import { auditRef } from "@/lib/features/audit/record-audit";
+import { policiesMatchAudit } from "@/lib/features/policies/check-policies";
+import { pricesMatchAudit } from "@/lib/features/prices/check-prices";
+import { scoresMatchAudit } from "@/lib/features/scores/check-scores";
 import type { Context } from "@/lib/server/context";
 import { sha256 } from "@/lib/server/crypto";
 
@@ -30,7 +33,7 @@ interface Entry {
 const sameEntries = (a: Iterable<unknown[]>, b: Iterable<unknown[]>): boolean =>
   canonicalJson([...a].map(canonicalJson).sort()) === canonicalJson([...b].map(canonicalJson).sort());
 
-/** Holds tool corrections, and the number of policy versions, against the audit chain, whose own check covers each version. */
+/** Holds a project's tables, and the number of its retention policies, against the audit chain, whose own check covers each policy. */
 async function checkProject(db: Db, project: string): Promise<PlacedFailure[]> {
   const audit = sql`(select id from chains where ref = ${auditRef(project)})`;
   const [tables] = await db.rows<Tables>(sql`select
@@ -62,6 +65,9 @@ async function checkProject(db: Db, project: string): Promise<PlacedFailure[]> {
       corrections,
       [...effects].filter(([, effect]) => effect),
     ) && "tool corrections",
+    !(await policiesMatchAudit(db, project)) && "policy versions",
+    !(await pricesMatchAudit(db, project)) && "prices",
+    !(await scoresMatchAudit(db, project)) && "scores",
   ];
   return mismatches.flatMap((what) =>
     what ? failure("table_mismatch", `The ${what} do not match the audit chain.`) : [],

@@ -40,7 +40,7 @@ async function rebuildRun(ctx: Context, tx: Db, id: number, report: RebuildRepor
   else if (state) {
     await tx.rows(sql`delete from run_facets where chain = ${id}`);
     await writeTogether(tx, runWrites([{ chain, state, added: [...byFacets.values()] }]));
-    for (const derived of ctx.derived) await derived.rebuild(ctx, tx, id);
+    for (const derived of ctx.derived) await derived.rebuild?.(ctx, tx, id);
     report.runs++;
   }
 }

@@ -9,6 +9,7 @@ import type { FacetKind } from "@/lib/core/run/facets";
 import { INTEGRITIES, OUTCOMES, type Outcome, SILENCE_MS } from "@/lib/core/run/outcome";
 import type { Page, RunSummary } from "@/lib/core/run/views";
 import { validate } from "@/lib/core/validate";
+import { hasScore, scoreFilters } from "@/lib/features/scores/score-filter";
 import { type Actor, authorise } from "@/lib/server/actor";
 import type { Context } from "@/lib/server/context";
 import { sha256 } from "@/lib/server/crypto";
@@ -33,6 +34,7 @@ export const runQuery = z.object({
   integrity: z.enum(INTEGRITIES).optional(),
   has: z.enum(["denials", "errors", "gaps"]).optional(),
   open: openFilter,
+  ...scoreFilters,
   from: moment.optional().describe("First received at or after this. A date means midnight UTC"),
   to: moment.optional().describe("First received before this"),
   ...paging,
@@ -72,6 +74,7 @@ export function runFilter(project: string, query: Omit<RunQuery, "limit" | "curs
     outcome && hasOutcome(outcome, now),
     integrity && eq(runs.integrity, integrity),
     has && HAS[has],
+    hasScore(project, query),
     query.open ? IS_OPEN : undefined,
     from ? gte(runs.startedAt, new Date(from)) : undefined,
     to ? lt(runs.startedAt, new Date(to)) : undefined,

@@ -15,6 +15,7 @@ import { requestResume } from "@/lib/features/resumes/request-resume";
 import { type Actor, authorise, serverActor } from "@/lib/server/actor";
 import type { Context } from "@/lib/server/context";
 import { sha256 } from "@/lib/server/crypto";
+import { loadCatalog } from "./load-catalog";
 import { SAMPLES } from "./runs/all";
 import { type Sample, Script } from "./script";
 
@@ -67,6 +68,7 @@ async function play(ctx: Context, project: SampleProject, sample: Sample): Promi
 
 async function playAll(ctx: Context, project: SampleProject): Promise<void> {
   for (const sample of SAMPLES) await play(ctx, project, sample);
+  await loadCatalog(ctx, project.id);
 }
 
 /** Records the sample runs in a project of their own, and gives its id. Loading them again adds nothing. */

@@ -49,6 +49,12 @@ const OTHER_TABLES = [
   "alert_deliveries",
   "search_progress",
   "search_segments",
+  "usage_runs",
+  "run_costs",
+  "run_rules",
+  "grading_feed",
+  // Held against the audit chain, as catalog/tampering.test.ts shows.
+  "scores",
 ];
 
 const CHANGES: Record<string, (column: string) => string> = {

@@ -1,0 +1,81 @@
+import { sql } from "drizzle-orm";
+import { type Db, rowSet } from "@/db/database";
+import { Tally } from "@/lib/core/usage/tally";
+import { RECORDS_AT_ONCE } from "@/lib/features/ledger/read-records";
+import type { Job } from "@/lib/server/jobs";
+import { type Stretch, stepsIn } from "./read-steps";
+import { addToDays, addToRuns, COSTS, linesOfRuns, lockUsage, RULES } from "./tables";
+
+const RUNS_A_TURN = 200;
+const RECORDS_A_TURN = 2 * RECORDS_AT_ONCE;
+
+interface Turn extends Stretch {
+  records: number;
+  termination: string;
+  /** The termination under which the daily rows hold the run so far. */
+  filedUnder: string;
+}
+
+async function nextTurns(tx: Db): Promise<Turn[]> {
+  const due = await tx.rows<Omit<Turn, "reached">>(sql`
+    select chain, counted, records, termination as "filedUnder", coalesce(state ->> 'termination',
+      case when state ->> 'source' is null then 'open' else 'not_recorded' end) as termination
+    from (select * from usage_runs where due order by chain limit ${RUNS_A_TURN}) usage, lateral (
+      select records, state from runs join chains on id = runs.chain where runs.chain = usage.chain offset 0) run`);
+  let room = RECORDS_A_TURN;
+  return due.flatMap((run) => {
+    if (room <= 0) return [];
+    const reached = Math.min(run.records, run.counted + room);
+    room -= reached - run.counted;
+    return { ...run, reached };
+  });
+}
+
+/** A run that has ended since it was last counted takes its costs along to its termination reason. */
+async function advance(tx: Db, turns: readonly Turn[]): Promise<void> {
+  const ended = turns.flatMap((turn) => (turn.counted > 0 && turn.termination !== turn.filedUnder ? turn.chain : []));
+  if (ended.length > 0) await addToDays(tx, COSTS, linesOfRuns(COSTS, ended), -1);
+  await tx.rows(sql`
+    update usage_runs set counted = reached, due = reached < records, termination = r.termination
+    from ${rowSet(turns, "chain bigint, reached int, records int, termination text")} where usage_runs.chain = r.chain`);
+  if (ended.length > 0) await addToDays(tx, COSTS, linesOfRuns(COSTS, ended));
+}
+
+async function store(tx: Db, tallies: ReadonlyMap<number, Tally>): Promise<void> {
+  const linesOf = (kind: "costs" | "rules"): object[] =>
+    [...tallies].flatMap(([chain, tally]) => [...tally[kind].values()].map((line) => ({ chain, ...line })));
+  const costs = sql`select *, calls * each as amount from ${rowSet(
+    linesOf("costs"),
+    "chain bigint, day date, tool text, currency text, each numeric, calls int, free int, bytes numeric",
+  )}`;
+  const rules = sql`select *, r.set as policy_set from ${rowSet(
+    linesOf("rules"),
+    "chain bigint, day date, set text, version text, rule text, allowed int, denied int",
+  )}`;
+  for (const add of [addToRuns, addToDays]) {
+    await add(tx, COSTS, costs);
+    await add(tx, RULES, rules);
+  }
+}
+
+async function countTurn(tx: Db): Promise<boolean> {
+  await lockUsage(tx);
+  const turns = await nextTurns(tx);
+  if (turns.length === 0) return false;
+  const tallies = new Map(turns.map(({ chain, counted }) => [chain, new Tally(counted)]));
+  for (const step of await stepsIn(tx, turns)) tallies.get(step[0].chain)?.addStep(step);
+  await advance(tx, turns);
+  await store(tx, tallies);
+  return true;
+}
+
+/** Adds new records to the figures behind the Cost and Policies pages. It reads each record once, and no content. */
+export const countUsage: Job = {
+  name: "count-usage",
+  everyMs: 2_000,
+  isBulk: true,
+  async run({ db }) {
+    const due = await db.rows(sql`select from usage_runs where due limit 1`);
+    return due.length > 0 && db.transaction(countTurn);
+  },
+};
