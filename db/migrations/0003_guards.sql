@@ -2,8 +2,7 @@ CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON policy_version
   FOR EACH STATEMENT EXECUTE FUNCTION refuse_ledger_change();
 --> statement-breakpoint
 -- Runs from before costs, rule use, the graders' feed and the filter by score. The outbox no longer tells of them.
-INSERT INTO usage_runs (chain, project, task, agent)
-  SELECT chain, project, coalesce(state ->> 'taskId', ''), coalesce(state ->> 'agent', '') FROM runs;
+INSERT INTO usage_runs (chain, project) SELECT chain, project FROM runs;
 --> statement-breakpoint
 INSERT INTO grading_feed (chain, project)
   SELECT chain, project FROM runs WHERE EXISTS (SELECT FROM seals WHERE seals.chain = runs.chain) ORDER BY chain;

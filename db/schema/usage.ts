@@ -12,8 +12,8 @@ export const usageRuns = pgTable(
     counted: integer().notNull().default(0),
     due: boolean().notNull().default(true),
     project: text().notNull(),
-    task: text().notNull(),
-    agent: text().notNull(),
+    task: text().notNull().default(""),
+    agent: text().notNull().default(""),
     termination: text().notNull().default("open"),
   },
   (table) => [

@@ -11,17 +11,21 @@ const RECORDS_A_TURN = 2 * RECORDS_AT_ONCE;
 
 interface Turn extends Stretch {
   records: number;
+  task: string;
+  agent: string;
   termination: string;
-  /** The termination under which the daily rows hold the run so far. */
-  filedUnder: string;
+  /** The daily rows hold the run under another agent or termination than it has now. */
+  isMisfiled: boolean;
 }
 
 async function nextTurns(tx: Db): Promise<Turn[]> {
   const due = await tx.rows<Omit<Turn, "reached">>(sql`
-    select chain, counted, records, termination as "filedUnder", coalesce(state ->> 'termination',
-      case when state ->> 'source' is null then 'open' else 'not_recorded' end) as termination
-    from (select * from usage_runs where due order by chain limit ${RUNS_A_TURN}) usage, lateral (
-      select records, state from runs join chains on id = runs.chain where runs.chain = usage.chain offset 0) run`);
+    select chain, counted, run.*,
+      counted > 0 and (filed.agent, filed.termination) <> (run.agent, run.termination) as "isMisfiled"
+    from (select * from usage_runs where due order by chain limit ${RUNS_A_TURN}) filed, lateral (
+      select records, coalesce(state ->> 'taskId', '') as task, coalesce(state ->> 'agent', '') as agent,
+        coalesce(state ->> 'termination', case when state ->> 'source' is null then 'open' else 'not_recorded' end) as termination
+      from runs join chains on id = runs.chain where runs.chain = filed.chain offset 0) run`);
   let room = RECORDS_A_TURN;
   return due.flatMap((run) => {
     if (room <= 0) return [];
@@ -31,14 +35,15 @@ async function nextTurns(tx: Db): Promise<Turn[]> {
   });
 }
 
-/** A run that has ended since it was last counted takes its costs along to its termination reason. */
+/** A run that has ended since it was last counted, or whose trace has named its agent, takes its costs along. */
 async function advance(tx: Db, turns: readonly Turn[]): Promise<void> {
-  const ended = turns.flatMap((turn) => (turn.counted > 0 && turn.termination !== turn.filedUnder ? turn.chain : []));
-  if (ended.length > 0) await addToDays(tx, COSTS, linesOfRuns(COSTS, ended), -1);
+  const moved = turns.flatMap(({ chain, isMisfiled }) => (isMisfiled ? chain : []));
+  if (moved.length > 0) await addToDays(tx, COSTS, linesOfRuns(COSTS, moved), -1);
   await tx.rows(sql`
-    update usage_runs set counted = reached, due = reached < records, termination = r.termination
-    from ${rowSet(turns, "chain bigint, reached int, records int, termination text")} where usage_runs.chain = r.chain`);
-  if (ended.length > 0) await addToDays(tx, COSTS, linesOfRuns(COSTS, ended));
+    update usage_runs set counted = reached, due = reached < records, task = r.task, agent = r.agent, termination = r.termination
+    from ${rowSet(turns, "chain bigint, reached int, records int, task text, agent text, termination text")}
+    where usage_runs.chain = r.chain`);
+  if (moved.length > 0) await addToDays(tx, COSTS, linesOfRuns(COSTS, moved));
 }
 
 async function store(tx: Db, tallies: ReadonlyMap<number, Tally>): Promise<void> {

@@ -7,9 +7,7 @@ import { addToDays, COSTS, linesOfRuns, lockUsage, RULES } from "./tables";
 async function markDue(tx: Db, chains: readonly number[]): Promise<void> {
   await lockUsage(tx);
   await tx.rows(sql`
-    insert into usage_runs (chain, project, task, agent)
-    select chain, project, coalesce(state ->> 'taskId', ''), coalesce(state ->> 'agent', '')
-    from runs where chain = any(${arrayOf(chains, "bigint")})
+    insert into usage_runs (chain, project) select chain, project from runs where chain = any(${arrayOf(chains, "bigint")})
     on conflict (chain) do update set due = true where not usage_runs.due`);
 }
 
