@@ -1,5 +1,6 @@
 import { cookies, headers } from "next/headers";
 import { NextResponse } from "next/server";
+import { cache } from "react";
 import { explainRefusal, type Permission, PROJECT_COOKIE } from "@/lib/core/access";
 import { signedInActor } from "@/lib/features/access/authenticate";
 import { type Actor, can } from "@/lib/server/actor";
@@ -17,14 +18,17 @@ export async function requestContext(): Promise<Context> {
 }
 
 /** The signed-in person, acting in `project` if one is named and else in the one they last looked at. */
-export async function currentVisit(project?: string): Promise<Visit | null> {
+export const currentVisit = (project?: string): Promise<Visit | null> => visitOnce(project);
+
+/** A page and its layout share one look at the session. */
+const visitOnce = cache(async (project: string | undefined): Promise<Visit | null> => {
   const ctx = await requestContext();
   // The jar, unlike the request's headers, already has a session that this request's action has just started.
   const jar = await cookies();
   const choice = { required: project, preferred: jar.get(PROJECT_COOKIE)?.value };
   const actor = await signedInActor(ctx, new Headers({ cookie: jar.toString() }), choice);
   return actor && { ctx, actor };
-}
+});
 
 /** For a button's `disabledReason`. The feature behind the button makes the real check. */
 export function whyNot(actor: Actor, permission: Permission, project?: string): string | undefined {

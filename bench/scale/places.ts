@@ -57,7 +57,9 @@ function placesAt(path: string, examples: Examples): Place[] {
 
 /** Taken from the table of routes and from the build, so that nothing new escapes being timed. */
 export const apiPlaces = (examples: Examples): Place[] =>
-  ROUTES.filter(({ method, permission }) => method === "GET" && permission !== "operator").flatMap(({ path }) => placesAt(path, examples));
+  ROUTES.filter(({ method, permission }) => method === "GET" && permission !== "operator").flatMap(({ path }) =>
+    placesAt(path, examples),
+  );
 
 export function pagePlaces(examples: Examples): Place[] {
   const manifest = readFileSync(join(packageRoot(), ".next/app-path-routes-manifest.json"), "utf8");

@@ -17,7 +17,8 @@ async function tasksOn(store: Store, examples: Examples): Promise<Task[]> {
   const headers = { cookie: cookies.map(({ name, value }) => `${name}=${value}`).join("; ") };
   const fetchWhole = (path: string) => async (): Promise<void> => {
     const asPerson = await fetch(url + path, { headers });
-    const response = asPerson.status === 403 ? await api.send(path.replace("/api/v1", ""), { method: "GET" }) : asPerson;
+    const response =
+      asPerson.status === 403 ? await api.send(path.replace("/api/v1", ""), { method: "GET" }) : asPerson;
     await response.arrayBuffer();
     if (!response.ok) throw new Error(`${path} answered ${response.status}.`);
   };

@@ -14,6 +14,9 @@ export function TimelineTab({ rendered }: { rendered: ContextType<typeof Rendere
         <Timeline overlay={<OriginArcs />} />
         <SidePanel />
       </Card>
+      {/* The browser then reads the rows in one go, and does not stop on the way to paint and run scripts. */}
+      <link rel="expect" href="#after-timeline" blocking="render" />
+      <span id="after-timeline" hidden />
     </RenderedWindows>
   );
 }

@@ -1,6 +1,7 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { type Context, shareContext } from "@/lib/server/context";
 import { packageRoot } from "@/lib/server/settings";
+import { securePage } from "./browser-guards";
 
 export type PageHandler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
 
@@ -15,5 +16,9 @@ export async function startDashboard(
   const { default: next } = await import("next");
   const app = next({ dir: packageRoot(), dev, quiet: true, ...address });
   await app.prepare();
-  return app.getRequestHandler();
+  const render = app.getRequestHandler();
+  return (request, response) => {
+    securePage(request, response, { dev, publicUrl: ctx.settings.publicUrl });
+    return render(request, response);
+  };
 }

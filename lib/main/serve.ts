@@ -13,6 +13,7 @@ import type { Context } from "@/lib/server/context";
 import { startJobs } from "@/lib/server/jobs";
 import { Load } from "@/lib/server/load";
 import { observedJob, observeRequest } from "@/lib/server/observe";
+import { isMisdirected, refuseMisdirected } from "./browser-guards";
 import { type PageHandler, startDashboard } from "./dashboard";
 import { JOBS } from "./jobs";
 import { announceWhileAlive } from "./live-server";
@@ -75,6 +76,7 @@ export async function serve(ctx: Context, { host, port, dashboard }: ServeOption
   const server = createServer(TIMEOUTS, (request, response) => {
     response.once("close", load.begin());
     if (availability.isStopping) response.shouldKeepAlive = false;
+    if (isMisdirected(request, ctx.settings.publicUrl)) return refuseMisdirected(response);
     if (!servePage) return void comeBack(response, "intentlog is starting.");
     const handler = /^\/(?:api|v1)\//.test(request.url ?? "") ? serveApi : servePage;
     handler(request, response).catch((err: unknown) => {

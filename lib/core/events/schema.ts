@@ -1,7 +1,6 @@
 import { z } from "zod";
 import { SERVER_ID_PREFIX } from "@/lib/core/append/server-event-id";
 import { LIMITS } from "@/lib/core/limits";
-import { validate } from "@/lib/core/validate";
 import { content, cost, digest, instant, labels, list, name, named, seconds, stepNumber, stepNumbers } from "./fields";
 
 export const TERMINATIONS = [
@@ -92,18 +91,10 @@ export const agentEvent = z
   .discriminatedUnion("type", [runStarted, step, stepResult, ...sentAndImported])
   .meta({ id: "Event" });
 
-const batchOf = <Event extends z.ZodType>(event: Event) =>
+export const batchOf = <Event extends z.ZodType>(event: Event) =>
   z.strictObject({ events: z.array(event).max(LIMITS.eventsPerRequest) });
 
 export const eventBatch = batchOf(agentEvent);
-
-const uncheckedBatch = batchOf(z.unknown());
-
-const compiledEvent = z.compile(agentEvent, { strict: true });
-
-/** Stops at the first bad event, since listing every fault of a large batch would take gigabytes. */
-export const validateBatch = (input: unknown): AgentEvent[] =>
-  validate(uncheckedBatch, input).events.map((event, index) => validate(compiledEvent, event, ["events", index]));
 
 const inferred = <Field extends string>(...fields: [Field, ...Field[]]) => list(z.enum(fields)).optional();
 

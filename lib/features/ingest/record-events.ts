@@ -1,5 +1,5 @@
 import type { RunAnswer } from "@/lib/core/events/answer";
-import { validateBatch } from "@/lib/core/events/schema";
+import { validateBatch } from "@/lib/core/events/validate-batch";
 import { type Actor, authorise } from "@/lib/server/actor";
 import type { Context } from "@/lib/server/context";
 import { refuseHugeReplays, withReplayedResults } from "./replays";

@@ -1,5 +1,6 @@
 // The real server with the built dashboard. Tests reach it over IPC only to move its clock and to make people and projects.
 import { randomUUID } from "node:crypto";
+import { subscribe } from "node:diagnostics_channel";
 import { sql } from "drizzle-orm";
 import { type Role, SCOPES } from "@/lib/core/access";
 import { acceptInvitation } from "@/lib/features/access/accept-invitation";
@@ -16,6 +17,12 @@ import { PASSWORD } from "./server";
 
 const FOUNDER = "founder@example.com";
 const RETENTION = { contentDays: 30, recordDays: 365, rationale: "Incidents are reviewed within a month." };
+
+const contacted = new Set<string>();
+subscribe("net.client.socket", ({ socket }: any) => {
+  socket.on("lookup", (_error, _address, _family, host) => contacted.add(host));
+  socket.on("connectionAttempt", (address) => contacted.add(address));
+});
 
 let clockOffsetMs = 0;
 const ctx = await openContext(readSettings(process.env), () => new Date(Date.now() + clockOffsetMs));
@@ -46,6 +53,8 @@ const commands = {
   async setClockOffset(ms: number) {
     clockOffsetMs = ms;
   },
+  /** Every host that this process has tried to reach. */
+  contacted: async () => [...contacted],
   /** For tampering with the store as someone with access to the database would. */
   sql: (statement: string) => ctx.db.rows<any>(sql.raw(statement)),
 };

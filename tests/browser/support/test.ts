@@ -37,7 +37,7 @@ export async function createProject(server: Server, name: string, retention = {}
   };
 }
 
-/** One server for all tests, and an empty project for each. A page that throws or loads anything remote fails its test. */
+/** One server for all tests, and an empty project for each. A page that throws, or anything that goes out, fails. */
 export const test = base.extend<{ project: Project }, { server: Server }>({
   server: [
     // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
@@ -45,7 +45,9 @@ export const test = base.extend<{ project: Project }, { server: Server }>({
       const server = await startServer();
       await server.call("setUp");
       await use(server);
+      const contacted = await server.call("contacted");
       await server.stop();
+      expect(contacted.filter((host) => host !== "127.0.0.1")).toEqual([]);
     },
     { scope: "worker", timeout: 120_000 },
   ],

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { decide } from "@/lib/core/append/decide";
 import { prepareEvent } from "@/lib/core/events/prepare";
-import { validateBatch } from "@/lib/core/events/schema";
+import { validateBatch } from "@/lib/core/events/validate-batch";
 import { KnownRecords } from "@/lib/core/ledger/known-records";
 import { chainRef } from "@/lib/core/ledger/record";
 import { codec, sha256 } from "@/lib/server/crypto";
