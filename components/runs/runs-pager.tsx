@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { type Query, withQuery } from "@/components/shell/href";
+import { pagerLinks, type Query } from "@/components/shell/href";
 import { KeyHint } from "@/components/ui/key-hint";
 import { Pager } from "@/components/ui/pager";
 import type { Page, RunSummary } from "@/lib/core/run/views";
@@ -8,10 +8,9 @@ import { plural } from "@/lib/core/text";
 export const RUNS_PER_PAGE = 50;
 
 export function RunsPager({ path, query, page }: { path: string; query: Query; page: Page<RunSummary> }): ReactNode {
-  const at = (cursor?: string): string => withQuery(path, { ...query, cursor });
   const paged = query.cursor || page.nextCursor;
   return (
-    <Pager firstHref={query.cursor && at()} nextHref={page.nextCursor ? at(page.nextCursor) : undefined}>
+    <Pager {...pagerLinks(path, query, page.nextCursor)}>
       {plural(page.items.length, "run")}
       {paged && " on this page"}, newest first
       <span className="ml-4 max-md:hidden">

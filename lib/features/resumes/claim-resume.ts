@@ -79,11 +79,13 @@ async function claimLocked(
 export async function claimResume(ctx: Context, actor: Actor, id: string, input: unknown): Promise<Claim> {
   const { run, request } = await openRequest(ctx, actor, id, "events.write");
   const { claimId } = validate(claimRequest, input);
-  if (request.claim?.event.claimId === claimId) return handOver(ctx, run, request.claim);
+  if (request.claim?.event.claimId === claimId) {
+    return handOver(ctx, await Lineage.read(ctx, run, { upTo: request.claim.position }), request.claim);
+  }
   refuseUnclaimable(request);
 
   const lineage = await Lineage.read(ctx, run, { verify: true });
   const claim = await ledgerTransaction(ctx, (tx) => claimLocked(ctx, tx, actor, lineage, { id, claimId }));
   if (isIntentlogError(claim)) throw claim;
-  return handOver(ctx, run, claim);
+  return handOver(ctx, lineage, claim);
 }

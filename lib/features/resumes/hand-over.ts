@@ -1,14 +1,13 @@
 import type { RecordOf } from "@/lib/core/ledger/record";
 import type { Checkpoint, Claim } from "@/lib/core/resume/api";
 import { effectsOf } from "@/lib/core/resume/effects";
-import type { Run } from "@/lib/features/runs/find-run";
 import { withContent } from "@/lib/features/runs/hand-back";
 import type { Context } from "@/lib/server/context";
-import { Lineage } from "./lineage";
+import type { Lineage } from "./lineage";
 
 /** What the winner of a claim is given. It is read as of the claim's record, so a repeat gets the same. */
-export async function handOver(ctx: Context, run: Run, claim: RecordOf<"resume.claimed">): Promise<Claim> {
-  const { history, all } = await Lineage.read(ctx, run, { upTo: claim.position });
+export async function handOver(ctx: Context, lineage: Lineage, claim: RecordOf<"resume.claimed">): Promise<Claim> {
+  const { run, history, all } = await lineage.asOf(claim.position);
   const { newEpoch: epoch, nextStep, owes, refetch } = claim.event;
   const stale = refetch.flatMap(({ step }) => history.workingSet.observationOf(step) ?? []);
 

@@ -42,6 +42,14 @@ export class Lineage {
     return lineage;
   }
 
+  /** The run as it stood at a position. Where that lies ahead, only the records in between are read. */
+  async asOf(position: number): Promise<Lineage> {
+    const { ctx, run, history } = this;
+    if (history.position > position) return Lineage.read(ctx, run, { upTo: position });
+    await this.fold(ctx.db, history, { ...run, chain: { ...run.chain, records: position } });
+    return this;
+  }
+
   get all(): RunHistory[] {
     return [...this.ancestors, this.history];
   }
