@@ -16,6 +16,7 @@ export type {
   ToolContext,
   ToolOptions,
 } from "./calls/call";
+export { currentCall } from "./calls/current-call";
 export type { Tool } from "./calls/tool";
 export type { Intentlog } from "./client";
 export { type ConnectOptions, connect } from "./connect";

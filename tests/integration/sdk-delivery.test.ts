@@ -126,3 +126,16 @@ test("a result over the size limit keeps its digest and size", async () => {
     withheld: "digest_only",
   });
 });
+
+test.each(["request_lost", "answer_lost"] as const)(
+  "an end that met an outage (%s) can be tried again",
+  async (fault) => {
+    const { log, wire } = clientOf(store, { retrySeconds: 0.3 });
+    const run = ready(await log.open(runOptions()));
+    wire.fault = () => fault;
+    await expect(run.end()).rejects.toBeInstanceOf(UnavailableError);
+    wire.fault = () => undefined;
+    await vi.waitFor(() => run.end(), 5_000);
+    expect(await summaryOf(store, run)).toMatchObject({ termination: "completed" });
+  },
+);

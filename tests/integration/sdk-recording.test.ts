@@ -129,3 +129,26 @@ test("digests-only mode sends no content, and records the digests that the conte
   expect(bare.sent).not.toMatch(/secret-marker|base64/);
   expect(bare.digests).toEqual(full.digests);
 });
+
+test("a decision or arguments that the server would refuse cost no step number", async () => {
+  const decisions: any[] = [{ decisionId: 7 }, { set: "" }, {}];
+  const policy = () => ({ allow: true, rule: "any", version: "1", ...decisions.shift() });
+  const run = ready(await clientOf(store).log.open(runOptions({ policy })));
+  const look = (fields) => run.call({ tool: "look", ...READ, ...fields }, () => "seen");
+  await expect(look({ args: 1 })).rejects.toThrow(/decisionId must be text/);
+  await expect(look({ args: 1 })).rejects.toThrow(/set must be text/);
+  await expect(look({ argsText: {} })).rejects.toThrow(/argsText must be text/);
+  expect(await look({ args: 1, argsText: undefined })).toMatchObject({ status: "ok", step: 1 });
+});
+
+test("a write without a key runs again, even after a try whose outcome is unknown", async () => {
+  const run = ready(await clientOf(store).log.open(runOptions()));
+  const call = { tool: "shell", effect: "repeatable", keyed: false, args: "make" } as const;
+  await run.call(call, () => Promise.reject(new Error("Lost")));
+  await run.call(call, () => "made");
+  expect(await resultsOf(store, run)).toEqual([
+    [1, "unknown"],
+    [2, "ok"],
+  ]);
+  await expect(run.call({ ...call, effect: "once" }, () => "made")).rejects.toThrow(/needs its key/);
+});

@@ -188,3 +188,15 @@ test("a run that withholds only its steps' content can be resumed", async () => 
   await ready(await log.open(options)).checkpoint("here");
   expect(ready(await log.open(options)).cursor).toBe("here");
 });
+
+test("restarts are followed whatever another client named them", async () => {
+  const options = runOptions();
+  await ready(await open(options)).tool("pay", ONCE, () => "paid")();
+  const restart = (runId: string, restartOf: string) =>
+    store.key.record([{ runId, id: "1", type: "run.started", taskId: "t", goal: { text: options.goal }, restartOf }]);
+  await restart(`retry of ${options.runId}`, options.runId);
+  await restart(`last of ${options.runId}`, `retry of ${options.runId}`);
+
+  const run = ready(await open(options));
+  expect([run.id, await run.tool("pay", ONCE, () => "paid again")()]).toEqual([`last of ${options.runId}`, "paid"]);
+});

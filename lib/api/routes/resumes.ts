@@ -43,7 +43,7 @@ export const resumeRoutes: Route[] = [
     summary: "Find a run's ref and epoch by its run id",
     permission: "events.write",
     query: targetQuery,
-    answer: z.looseObject({ ref: z.string(), epoch: z.int() }),
+    answer: z.looseObject({ ref: z.string(), epoch: z.int(), successorRunId: z.string().nullable() }),
     handle: ({ ctx, actor, query }) => findResumeTarget(ctx, actor, query),
   },
   {

@@ -48,6 +48,8 @@ export type Cost = number | string | { amount: number | string; currency: string
 
 export interface ToolOptions<Args = unknown, Result = unknown> {
   effect: Effect;
+  /** `false` records a `repeatable` call without a key: it always runs, and is never replayed or in doubt. */
+  keyed?: boolean;
   /** The downstream system drops a second request with the same key, so a try in doubt may simply be made again. */
   honoursKey?: boolean;
   /** 300 for a write, and none for a read, by default. */
@@ -65,9 +67,15 @@ export interface CallOptions {
   observation?: unknown;
 }
 
-/** `argsText` is the argument text as the model wrote it, and is recorded untouched. */
+/**
+ * `argsText` is the argument text as the model wrote it, and is recorded untouched. Given both, the policy judges
+ * `args`, which is what the tool will get.
+ */
+export type CallArguments<Args = unknown> = { args: Args; argsText?: string } | { argsText: string };
+
 export type Call<Args = unknown, Result = unknown> = ToolOptions<Args, Result> &
-  CallOptions & { tool: string } & ({ args: Args } | { argsText: string });
+  CallOptions &
+  CallArguments<Args> & { tool: string };
 
 export type Executor<Result> = (context: ToolContext) => Awaitable<Result>;
 

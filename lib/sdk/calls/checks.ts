@@ -15,10 +15,11 @@ export function checkSeconds(what: string, seconds: number | undefined): void {
   throw misuse(`${what} must be a positive, finite number of seconds.`);
 }
 
-export function checkCall(call: Pick<Call, "tool" | "name" | "effect" | "timeoutSeconds" | "halfLifeSeconds">): void {
+export function checkCall(call: Omit<Call, "reconcile" | "cost">): void {
   checkName("A tool's name", call.tool);
   if (call.name !== undefined) checkName("A call's name", call.name);
   if (!EFFECTS.includes(call.effect)) throw misuse('A tool must declare its effect: "read", "once" or "repeatable".');
+  if (call.keyed === false && call.effect === "once") throw misuse('A "once" tool needs its key.');
   checkSeconds("timeoutSeconds", call.timeoutSeconds);
   checkSeconds("halfLifeSeconds", call.halfLifeSeconds);
 }
@@ -27,5 +28,7 @@ export function checkDecision(decision: PolicyDecision): PolicyDecision {
   if (typeof decision?.allow !== "boolean") throw misuse("A policy must return { allow: boolean, rule, version }.");
   checkName("A policy's rule", decision.rule);
   checkName("A policy's version", decision.version);
+  if (decision.set !== undefined) checkName("A policy's set", decision.set);
+  if (decision.decisionId !== undefined) checkName("A policy's decisionId", decision.decisionId);
   return decision;
 }

@@ -43,7 +43,7 @@ function costOf<Result>({ options, step }: Attempt<Result>, ended: Ended<Result>
 
 /** Never rejects: the tool has run, so its caller gets the outcome whatever becomes of the record. */
 function record<Result>(attempt: Attempt<Result>, ended: Ended<Result>, cost?: Cost): Promise<unknown> | undefined {
-  const { journal, step, key, options } = attempt;
+  const { journal, step, options } = attempt;
   const event = journal.stamp({
     type: "step.result",
     step,
@@ -60,7 +60,8 @@ function record<Result>(attempt: Attempt<Result>, ended: Ended<Result>, cost?: C
     // After an outage the result is still queued. After a refusal it is lost, and the run must not go on without it.
     return error.code === "unavailable" || journal.stop(error);
   };
-  return key ? journal.send(event, "result").catch(refused) : void journal.post(event, "result", refused);
+  if (options.effect === "read") return void journal.post(event, "result", refused);
+  return journal.send(event, "result").catch(refused);
 }
 
 /** Runs the tool and records how it ended. A write's result is awaited; a read's rides with the next request. */
@@ -78,7 +79,7 @@ export function execute<Result>(
     };
     const abort = (reason: unknown): void => abortable().abort(reason);
     const fail = (error: unknown): Promise<void> =>
-      finish({ status: statusOf(error, key !== undefined), error, step, replayed: false });
+      finish({ status: statusOf(error, attempt.options.effect !== "read"), error, step, replayed: false });
 
     // This runs a second time when a tool ends after its time-out, and that late result settles the doubt.
     async function finish(ended: Ended<Result>): Promise<void> {

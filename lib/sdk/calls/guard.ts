@@ -3,11 +3,11 @@ import { canonicalArguments, effectKey } from "@/lib/core/effects/key";
 import { DEFAULT_TIMEOUT_SECONDS } from "@/lib/core/effects/standing";
 import type { Content } from "@/lib/core/events/fields";
 import { tryParseJson } from "@/lib/core/json/parse";
-import { BudgetExhaustedError, PolicyDeniedError, ReplanOwedError } from "@/lib/sdk/errors";
+import { BudgetExhaustedError, misuse, PolicyDeniedError, ReplanOwedError } from "@/lib/sdk/errors";
 import type { Journal } from "@/lib/sdk/runs/journal";
 import { codec, fromJson } from "@/lib/sdk/values/content";
 import { toJson } from "@/lib/sdk/values/to-json";
-import type { Call, CallOutcome, Executor, Policy, Reconcile, ToolOptions } from "./call";
+import type { Call, CallArguments, CallOutcome, Executor, Policy, Reconcile, ToolOptions } from "./call";
 import { checkCall, checkDecision } from "./checks";
 import { dispatch } from "./dispatch";
 import type { Repeats } from "./repeats";
@@ -25,10 +25,13 @@ export interface GuardSetup {
   signal: AbortSignal;
 }
 
-function argumentsOf(call: { args: unknown } | { argsText: string }): { args: unknown; content: Content } {
-  if (!("argsText" in call)) return { args: call.args, content: { json: toJson(call.args, "args") } };
-  const parsed = tryParseJson(call.argsText);
-  return { args: parsed === undefined ? call.argsText : fromJson(parsed), content: { text: call.argsText } };
+function argumentsOf(call: CallArguments): { args: unknown; content: Content } {
+  const { args, argsText: text } = call as { args?: unknown; argsText?: string };
+  if (text === undefined) return { args, content: { json: toJson(args, "args") } };
+  if (typeof text !== "string") throw misuse("argsText must be text. Pass a value as args.");
+  if (args !== undefined) return { args, content: { text } };
+  const parsed = tryParseJson(text);
+  return { args: parsed === undefined ? text : fromJson(parsed), content: { text } };
 }
 
 /** Takes each call through the policy and the ledger to its tool. */
@@ -66,7 +69,7 @@ export class Guard {
     }
 
     const run = (name?: string, key?: Digest): Promise<CallOutcome<Result>> => {
-      const step = this.takeStep(key !== undefined);
+      const step = this.takeStep(effect !== "read");
       const { honoursKey, halfLifeSeconds, cost, timeoutSeconds = key && DEFAULT_TIMEOUT_SECONDS } = call;
       if (key && effect === "repeatable") repeats.tried(key, { ref, step });
       const reconcile = call.reconcile ?? (this.setup.reconcile as ToolOptions<unknown, Result>["reconcile"]);
@@ -76,7 +79,7 @@ export class Guard {
       const attempt = { journal, tool, options, args, step, key, timeoutMs, signal, running: this.running };
       return dispatch(attempt, journal.stamp(event), executor);
     };
-    if (effect === "read") return run();
+    if (effect === "read" || call.keyed === false) return run();
 
     const canonical = canonicalArguments(content);
     const keyOf = (name: string): Digest => effectKey(keyRunId, name, canonical, codec.sha256);

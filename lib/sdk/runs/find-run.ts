@@ -3,7 +3,11 @@ import type { RunState } from "@/lib/core/run/state";
 import { checkName } from "@/lib/sdk/calls/checks";
 import { ask, type Link } from "@/lib/sdk/wire/link";
 
-export type Target = { ref: string; runId: string } & Pick<RunState, "taskId" | "termination" | "successor">;
+export interface Target extends Pick<RunState, "taskId" | "termination"> {
+  ref: string;
+  runId: string;
+  successorRunId: string | null;
+}
 
 /** `order-7`, then `order-7~2`: two workers that restart one run agree on its successor. */
 export function successorId(runId: string): string {
@@ -22,13 +26,10 @@ async function lookUp(link: Link, runId: string): Promise<Target | undefined> {
   }
 }
 
-/** The run's latest restart. One that another client has named cannot be followed, and the run shows as superseded. */
+/** The run's latest restart. */
 export async function findRun(link: Link, runId: string): Promise<Target | undefined> {
   const target = await lookUp(link, runId);
-  if (!target?.successor) return target;
-  const next = await lookUp(link, successorId(runId));
-  if (next?.ref !== target.successor) return target;
-  return next.successor ? findRun(link, next.runId) : next;
+  return target?.successorRunId ? findRun(link, target.successorRunId) : target;
 }
 
 export async function mustFindRun(link: Link, runId: string): Promise<Target> {

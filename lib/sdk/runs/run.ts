@@ -9,7 +9,7 @@ import { misuse } from "@/lib/sdk/errors";
 import { toContent } from "@/lib/sdk/values/content";
 import { sealEnvelope } from "./envelope";
 import { Intent, type IntentFields } from "./intent";
-import { type Journal, type NewEvent, together } from "./journal";
+import { type Journal, type NewEvent, type Stamped, together } from "./journal";
 import { type ResumeOptions, schemaVersionOf } from "./options";
 import { perform } from "./perform";
 import type { EndReason } from "./termination";
@@ -48,6 +48,8 @@ export class Run<Cursor = unknown> {
   private cursorOf: (() => Cursor) | undefined;
   private readonly turn = new Turn();
   private ending: Promise<void> | undefined;
+  private lastEvent: Stamped | undefined;
+  private stopped: { error: unknown } | undefined;
 
   constructor(private readonly setup: RunSetup<Cursor>) {
     const { policy, reconcile, maxSteps } = setup.options;
@@ -93,7 +95,7 @@ export class Run<Cursor = unknown> {
 
   /** One guarded call, for an adapter or a proxy. */
   async call<Args, Result>(call: Call<Args, Result>, executor: Executor<Result>): Promise<CallOutcome<Result>> {
-    this.journal.throwIfStopped();
+    this.throwIfStopped();
     const observation = call.observation === undefined ? this.observation : toContent(call.observation);
     if (!observation) throw misuse("Call run.observe() with what the model saw before its first tool call.");
     const isDue = this.turn.enter(call.observation) && this.cursorOf && !this.replanDue;
@@ -130,12 +132,31 @@ export class Run<Cursor = unknown> {
     };
     const { clock } = this.journal.link;
     const end = this.end.bind(this);
-    return perform({ clock, limits: this.setup.options, abort, end, flush: () => this.flush() }, () => agent(this));
+    const act = async (): Promise<Value> => agent(this);
+    return perform({ clock, limits: this.setup.options, abort, end, flush: () => this.flush() }, () =>
+      act().finally(() => {
+        if (this.stopped) throw this.stopped.error;
+      }),
+    );
+  }
+
+  /** For a loop that swallows or wraps errors: later calls throw this one, and so does `perform` when the agent ends. */
+  stop(error: unknown): void {
+    this.stopped ??= { error };
+  }
+
+  /** Throws if this worker already knows that it may take no further step. */
+  throwIfStopped(): void {
+    if (this.stopped) throw this.stopped.error;
+    this.journal.throwIfStopped();
   }
 
   /** Seals the run. A worker that was fenced or halted gets that error instead, and the run stays open. */
   end(reason: EndReason = "completed"): Promise<void> {
-    this.ending ??= this.seal(reason);
+    this.ending ??= this.seal(reason).catch((error: unknown) => {
+      this.ending = undefined;
+      throw error;
+    });
     return this.ending;
   }
 
@@ -150,7 +171,9 @@ export class Run<Cursor = unknown> {
     // A step that is still queued may be about to hear that the run is halted.
     await this.journal.flush();
     this.journal.throwIfRefused();
-    await this.journal.send(this.journal.stamp({ type: "run.ended", reason, steps: this.guard.lastStep }), "request");
+    // A second try after an outage sends the same event, since the first may have arrived.
+    this.lastEvent ??= this.journal.stamp({ type: "run.ended", reason, steps: this.guard.lastStep });
+    await this.journal.send(this.lastEvent, "request");
   }
 
   private checkpointEvent(cursor: unknown, workingSet?: number[]): NewEvent {
