@@ -1,40 +1,17 @@
 // One worker of a refund agent. Start it again with the same RUN_ID, and it goes on from where the last one stopped.
 // It needs INTENTLOG_URL, INTENTLOG_API_KEY and PAYMENTS_URL. With CUSTOMER_SESSION, a resume needs a person.
-import { connect, NotResumedError, type Policy, type Reconcile, type Run } from "intentlog/sdk";
+import { connect, NotResumedError, type Run } from "intentlog/sdk";
 import { type Message, scriptedModel } from "./model";
+import { type Args, GOAL, getOrder, pay, runOptions } from "./shop";
 
-const { PAYMENTS_URL, RUN_ID = "return-A-1042", CUSTOMER_SESSION } = process.env;
-const GOAL = "Take back order A-1042: charge for the return label, then refund the order.";
-const LIMIT_CENTS = 5_000;
-
-type Args = { order: string; cents?: number };
-
-async function payments(path: string, init?: RequestInit): Promise<unknown> {
-  const response = await fetch(`${PAYMENTS_URL}${path}`, init);
-  if (!response.ok) throw new Error(`The payment server answered ${response.status}.`);
-  return response.json();
-}
-
-const policy: Policy = ({ effect, args }) =>
-  effect === "read"
-    ? { allow: true, rule: "read-orders", version: "2027-01" }
-    : { allow: Number((args as Args).cents) <= LIMIT_CENTS, rule: "payments-up-to-50", version: "2027-01" };
-
-const reconcile: Reconcile<unknown> = async ({ tool, key }) => {
-  const result = await payments(`/payments/${key}`);
-  console.log(`The last ${tool} is in doubt. The payment server ${result ? "has it" : "does not have it"}.`);
-  return result ? { status: "ok", result } : { status: "not_happened" };
-};
+const { CUSTOMER_SESSION } = process.env;
+const PAYMENT = { effect: "once", timeoutSeconds: 10 } as const;
 
 async function agent(run: Run<Message[]>): Promise<string> {
-  const pay = (kind: "charge" | "refund"): ReturnType<typeof run.tool<Args>> =>
-    run.tool(kind, { effect: "once", timeoutSeconds: 10 }, (args: Args, { key, signal }) =>
-      payments("/payments", { method: "POST", body: JSON.stringify({ ...args, kind, reference: key }), signal }),
-    );
   const tools = {
-    get_order: run.tool("get_order", { effect: "read" }, ({ order }: Args) => payments(`/orders/${order}`)),
-    charge: pay("charge"),
-    refund: pay("refund"),
+    get_order: run.tool("get_order", { effect: "read" }, getOrder),
+    charge: run.tool("charge", PAYMENT, (args: Args, call) => pay("charge", args, call)),
+    refund: run.tool("refund", PAYMENT, (args: Args, call) => pay("refund", args, call)),
   };
 
   if (CUSTOMER_SESSION) run.intent.useAuthority("session", CUSTOMER_SESSION);
@@ -58,21 +35,7 @@ async function agent(run: Run<Message[]>): Promise<string> {
 }
 
 try {
-  const answer = await connect().run(
-    {
-      runId: RUN_ID,
-      agent: "refund-agent",
-      model: "scripted",
-      goal: GOAL,
-      constraints: [{ id: "limit", source: "returns-handbook", text: "No payment is over $50." }],
-      policy,
-      reconcile,
-      wait: true,
-      onWaiting: ({ url }) => console.log(`Waiting for approval at ${url}`),
-    },
-    agent,
-  );
-  console.log(answer);
+  console.log(await connect().run(runOptions, agent));
 } catch (error) {
   if (!(error instanceof NotResumedError)) throw error;
   console.error(error.message);

@@ -1,4 +1,4 @@
-import { mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -14,6 +14,18 @@ import * as verifier from "intentlog/verify";
 // @ts-expect-error Were the types missing, anything would pass.
 const wrong: Parameters<typeof connect>[0] = { apiKey: 1 };
 console.log(typeof connect, Object.keys(verifier).length > 0);
+`;
+
+const FRAMEWORK_CONSUMER = `
+import * as ai from "intentlog/sdk/ai";
+import * as langchain from "intentlog/sdk/langchain";
+import * as langgraph from "intentlog/sdk/langgraph";
+import * as openai from "intentlog/sdk/openai-agents";
+
+type Adapter = typeof ai | typeof langchain | typeof langgraph | typeof openai;
+// @ts-expect-error Were the types of any one missing, anything would pass.
+const wrong: Parameters<Adapter["guard"]>[1]["resumeFrom"] = "nowhere";
+console.log([ai, langchain, langgraph, openai].map(({ guard }) => typeof guard).join());
 `;
 
 async function succeed(command: string[], cwd: string, env = {}) {
@@ -49,14 +61,23 @@ async function expectDashboard(folder: string) {
   expect(failed.filter((address) => address.includes("/_next/"))).toEqual([]);
 }
 
-async function expectLibraries(folder: string) {
-  writeFileSync(join(folder, "agent.mts"), CONSUMER);
+async function compileAndRun(folder: string, source: string, ...flags: string[]) {
+  writeFileSync(join(folder, "agent.mts"), source);
   const types = ["--typeRoots", join(ROOT, "node_modules/@types"), "--types", "node"];
-  await succeed(
-    [join(ROOT, "node_modules/.bin/tsc"), "--strict", "--module", "nodenext", ...types, "agent.mts"],
-    folder,
+  const tsc = [join(ROOT, "node_modules/.bin/tsc"), "--strict", "--module", "nodenext", ...types, ...flags];
+  await succeed([...tsc, "agent.mts"], folder);
+  return succeed([process.execPath, "agent.mjs"], folder);
+}
+
+async function expectLibraries(folder: string) {
+  expect(await compileAndRun(folder, CONSUMER)).toBe("function true\n");
+  // The frameworks are optional: the install brings none, or a link could not take its place.
+  for (const name of ["ai", "langchain", "@langchain", "@openai"]) {
+    symlinkSync(join(ROOT, "node_modules", name), join(folder, "node_modules", name));
+  }
+  expect(await compileAndRun(folder, FRAMEWORK_CONSUMER, "--skipLibCheck")).toBe(
+    "function,function,function,function\n",
   );
-  expect(await succeed([process.execPath, "agent.mjs"], folder)).toBe("function true\n");
 }
 
 test.for([

@@ -1,0 +1,46 @@
+import { AsyncLocalStorage } from "node:async_hooks";
+import type { CallModelInputFilterArgs, ModelInputData } from "@openai/agents";
+import type { Bridge } from "@/lib/sdk/adapters/bridge/bridge";
+import type { ModelTurn } from "@/lib/sdk/adapters/bridge/turn";
+import { misuse } from "@/lib/sdk/errors";
+import { annotated, saidIn } from "./items";
+
+/** One call of a runner. Tools are made once and shared by many runs, so they find theirs here. */
+export interface Loop {
+  bridge: Bridge;
+  /** By tool name: the latest turn of an agent that has the tool. */
+  turns: Map<string, ModelTurn>;
+  /** The turn that waited for approval, when the runner was given a state. */
+  interrupted?: ModelTurn;
+  /** By call id. */
+  notices: Map<string, string>;
+}
+
+export const loops = new AsyncLocalStorage<Loop>();
+
+/** The `invoke` of each tool that the adapter's `tool` has made. Copies of a tool keep it. */
+export const guardedInvokes = new WeakSet<object>();
+
+export function currentLoop(): Loop {
+  const loop = loops.getStore();
+  if (!loop) throw misuse("This tool is guarded, so its agent must be run by guard(run, options).run.");
+  return loop;
+}
+
+/** A `callModelInputFilter` that notes what the model is sent, and ends the loop of a run that has stopped. */
+export function observe({ agent, modelData }: CallModelInputFilterArgs): Promise<ModelInputData> {
+  const { bridge, turns, notices } = currentLoop();
+  return bridge.stopping(async () => {
+    const { instructions } = modelData;
+    const input = modelData.input.map((item) => annotated(item, notices));
+    const system = instructions ? [{ role: "system", content: instructions } as const] : [];
+    const turn = { prompt: [...system, ...input.map(saidIn)], cursor: input };
+    for (const tool of agent.tools) {
+      if (bridge.optionsOf(tool.name) && !(tool.type === "function" && guardedInvokes.has(tool.invoke))) {
+        throw misuse(`Make ${tool.name} with tool from intentlog/sdk/openai-agents, or declare it "unrecorded".`);
+      }
+      turns.set(tool.name, turn);
+    }
+    return { ...modelData, input };
+  });
+}
