@@ -1,4 +1,5 @@
 import type { Section } from "@/bench/harness/section";
+import { adapters } from "./adapters";
 import { checkpoints } from "./checkpoints";
 import { disk } from "./disk";
 import { findings } from "./findings";
@@ -20,6 +21,7 @@ export const SECTIONS: Section[] = [
   // The SDK
   sdk,
   checkpoints,
+  adapters,
   // Reading
   runPage,
   origins,

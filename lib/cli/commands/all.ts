@@ -8,6 +8,7 @@ import { importCommand } from "./import";
 import { initCommand } from "./init";
 import { keysCommand } from "./keys";
 import { logCommand } from "./log";
+import { mcpProxyCommand } from "./mcp-proxy";
 import { policiesCommand } from "./policies";
 import { pricesCommand } from "./prices";
 import { rebuildCommand } from "./rebuild";
@@ -28,6 +29,7 @@ export const COMMANDS: Command[] = [
   serveCommand,
   // Recording
   importCommand,
+  mcpProxyCommand,
   // Incidents
   runsCommand,
   showCommand,
