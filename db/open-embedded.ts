@@ -13,7 +13,8 @@ export async function openEmbeddedDatabase(directory: string, workerFile: string
   const major = existsSync(directory) ? readFileSync(join(directory, "PG_VERSION"), "utf8").trim() : POSTGRES_MAJOR;
   if (major !== POSTGRES_MAJOR) {
     const message = `The database in ${directory} was made by Postgres ${major}, and this intentlog embeds ${POSTGRES_MAJOR}.`;
-    throw new IntentlogError("store_unusable", message);
+    const advice = "Run intentlog backup with the version that made it, and intentlog restore with this one.";
+    throw new IntentlogError("store_unusable", `${message} ${advice}`);
   }
 
   let current: Promise<WorkerSocket | undefined> = Promise.resolve(undefined);

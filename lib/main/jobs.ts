@@ -21,6 +21,7 @@ import { countUsage } from "@/lib/features/usage/count-usage";
 import { usageFollower } from "@/lib/features/usage/queue";
 import type { Job } from "@/lib/server/jobs";
 import { tendEmbeddedDatabase } from "@/lib/server/tend-database";
+import { dropAbandonedSnapshots } from "./snapshot";
 
 export const FOLLOWERS: Follower[] = [
   logFollower,
@@ -43,6 +44,7 @@ export const JOBS: Job[] = [
   sweepExpired,
   deleteDoomedObjects,
   reapOrphans,
+  dropAbandonedSnapshots,
   tendEmbeddedDatabase,
   ...FINDING_JOBS,
   dropStaleTracers,

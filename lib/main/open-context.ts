@@ -10,6 +10,12 @@ import { createLog } from "@/lib/server/log";
 import { packageRoot, type Settings } from "@/lib/server/settings";
 import { DERIVED } from "./derived";
 import { lockDataDir } from "./locks";
+import { dropAbandonedSnapshot } from "./snapshot";
+
+export async function openEmbeddedAt(directory: string): Promise<Database> {
+  const { openEmbeddedDatabase } = await import("@/db/open-embedded");
+  return openEmbeddedDatabase(directory, join(packageRoot(), "dist/embedded/worker.js"));
+}
 
 export async function openDatabase({ databaseUrl, dataDir }: Settings): Promise<Database> {
   if (databaseUrl) {
@@ -21,8 +27,7 @@ export async function openDatabase({ databaseUrl, dataDir }: Settings): Promise<
   }
   const unlock = lockDataDir(dataDir);
   try {
-    const { openEmbeddedDatabase } = await import("@/db/open-embedded");
-    const db = await openEmbeddedDatabase(join(dataDir, "database"), join(packageRoot(), "dist/embedded/worker.js"));
+    const db = await openEmbeddedAt(join(dataDir, "database"));
     return { ...db, close: () => db.close().finally(unlock) };
   } catch (error) {
     unlock();
@@ -47,6 +52,7 @@ export async function contextOver(db: Database, settings: Settings, now = (): Da
 /** Opens and migrates the store. The caller closes `db` when it is done, which closes the replica too. */
 export async function openContext(settings: Settings, now?: () => Date): Promise<Context> {
   ensureDataDir(settings.dataDir);
+  dropAbandonedSnapshot(settings);
   const db = await openDatabase(settings);
   try {
     await migrate(db, migrationsFolder());

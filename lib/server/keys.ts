@@ -70,24 +70,28 @@ export class Keys {
   }
 }
 
-/** Makes keys for a new store only. For any other, missing or foreign keys are an error, never silently replaced. */
+/** The keys that signed this database. Missing or foreign keys are an error, never silently replaced. */
+export async function requireKeys(db: Db, settings: Settings): Promise<Keys> {
+  const expected = [...new Set((await storedStatements(db)).map(({ publicKey }) => keyIdOf(publicKey, sha256)))];
+  const text = readKeyText(settings);
+  const keys = text === undefined ? undefined : new Keys(settings, text);
+  if (keys && (expected.length === 0 || expected.some(keys.trusted.has))) return keys;
+  throw new IntentlogError(
+    "store_unusable",
+    `This database is signed with the key ${expected.join(", ")}, but ${keySource(settings)} ${keys ? "holds another" : "is missing"}. ` +
+      "Restore that file, or point INTENTLOG_DATA_DIR at the directory that has it. " +
+      "If it is lost for good, see intentlog keys recover --help.",
+  );
+}
+
+/** Makes keys for a new store only. */
 export function loadKeys(db: Db, settings: Settings): Promise<Keys> {
   return db.transaction(async (tx) => {
     await lockUntilCommit(tx, "keys");
-    const expected = [...new Set((await storedStatements(tx)).map(({ publicKey }) => keyIdOf(publicKey, sha256)))];
-    const isNew = expected.length === 0 && (await tx.rows(sql`select from chains limit 1`)).length === 0;
+    const isNew =
+      (await storedStatements(tx)).length === 0 && (await tx.rows(sql`select from chains limit 1`)).length === 0;
     if (isNew && !readKeyText(settings)) createPrivateFile(settings.keysFile, keyFileText(newKeyFile(new Date())));
-
-    const text = readKeyText(settings);
-    const keys = text === undefined ? undefined : new Keys(settings, text);
-    if (!keys || (expected.length > 0 && !expected.some(keys.trusted.has))) {
-      throw new IntentlogError(
-        "store_unusable",
-        `This database is signed with the key ${expected.join(", ")}, but ${keySource(settings)} ${keys ? "holds another" : "is missing"}. ` +
-          "Restore that file, or point INTENTLOG_DATA_DIR at the directory that has it. " +
-          "If it is lost for good, see intentlog keys recover --help.",
-      );
-    }
+    const keys = await requireKeys(tx, settings);
     await keys.publish(tx);
     await keys.refresh(tx);
     return keys;

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Route } from "@/lib/api/route";
+import { snapshotEmbedded } from "@/lib/features/backup/begin-backup";
 import { listSigningKeys } from "@/lib/features/keys/list-keys";
 import { revocation, revokeSigningKey } from "@/lib/features/keys/revoke-key";
 import { rotateKey } from "@/lib/features/keys/rotate-key";
@@ -36,6 +37,14 @@ export const logRoutes: Route[] = [
     permission: "runs.read",
     answer: z.object({ treeHead, leaves: z.array(z.object({ position: z.int(), leaf: z.string(), proof })) }),
     handle: ({ ctx, actor, param }) => getInclusion(ctx, actor, param("ref")),
+  },
+  {
+    method: "POST",
+    path: "/snapshots",
+    summary: "Copy the embedded database within the data directory, for intentlog backup to read",
+    permission: "operator",
+    answer: z.object({}),
+    handle: ({ ctx, actor }) => snapshotEmbedded(ctx, actor),
   },
   {
     method: "POST",

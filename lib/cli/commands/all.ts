@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { backupCommand, restoreCommand } from "./backup";
 import { costCommand } from "./cost";
 import { eraseCommand } from "./erase";
 import { erasuresCommand } from "./erasures";
@@ -27,6 +28,8 @@ export const COMMANDS: Command[] = [
   // Running
   initCommand,
   serveCommand,
+  backupCommand,
+  restoreCommand,
   // Recording
   importCommand,
   mcpProxyCommand,

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { Command } from "commander";
 import { type Client, withClient } from "@/lib/cli/client/client";
 import { UsageError } from "@/lib/cli/failure";
@@ -21,7 +22,12 @@ interface Options extends CommonOptions {
 /** There may be no server to finish it in the background. */
 export async function seeThrough(client: Client, started: ErasureView): Promise<ErasureView> {
   let erasure = started;
-  while (erasure.status === "pending") erasure = await client.post(`/erasures/${erasure.id}/continue`);
+  while (erasure.status === "pending") {
+    const before = JSON.stringify(erasure.progress);
+    erasure = await client.post(`/erasures/${erasure.id}/continue`);
+    // It stands still while a backup keeps its objects.
+    if (erasure.status === "pending" && JSON.stringify(erasure.progress) === before) await sleep(1_000);
+  }
   return erasure;
 }
 

@@ -26,8 +26,12 @@ async function exportAll(options: CommonOptions): Promise<void> {
   print({ json: true }, await withClient(options, certificatesOf), []);
 }
 
+export async function readCertificates(path: string): Promise<unknown[]> {
+  return [parseJson(new TextDecoder().decode(await readFile(path)))].flat();
+}
+
 async function reapply(path: string, options: CommonOptions): Promise<void> {
-  const certificates = [parseJson(new TextDecoder().decode(await readFile(path)))].flat();
+  const certificates = await readCertificates(path);
   const erasures: (ErasureView & { isNew: boolean })[] = [];
   await withClient(options, async (client) => {
     for (const certificate of certificates) {

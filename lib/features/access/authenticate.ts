@@ -50,7 +50,7 @@ async function keyActor(ctx: Context, secret: string, choice: ProjectChoice): Pr
 
 const PROJECT_ORDER = [projects.isSample, projects.createdAt];
 
-async function operatorActor(ctx: Context, choice: ProjectChoice): Promise<Actor> {
+export async function operatorActor(ctx: Context, choice: ProjectChoice): Promise<Actor> {
   const all = await ctx.db.orm
     .select()
     .from(projects)

@@ -3,20 +3,24 @@ import { inArray, type SQL, sql } from "drizzle-orm";
 import { arrayOf, type Db } from "@/db/database";
 import { doomedObjects } from "@/db/schema/content";
 import { IntentlogError } from "@/lib/core/errors";
+import { isBackingUp } from "@/lib/features/backup/under-way";
 import type { Chain } from "@/lib/features/ledger/chains";
 import type { Context } from "@/lib/server/context";
 import { newId } from "@/lib/server/crypto";
 import { Bucket, KEYS_A_REQUEST } from "@/lib/server/s3";
+import type { Settings } from "@/lib/server/settings";
 
 const REQUESTS_AT_ONCE = 32;
 
 type Place = Pick<Chain, "project" | "ref">;
 
-export function contentBucket(ctx: Context): Bucket {
-  const { contentStore, s3 } = ctx.settings;
-  if (contentStore) return ctx.shared("content-bucket", () => new Bucket(contentStore, s3));
+export function openContentBucket({ contentStore, s3 }: Settings): Bucket {
+  if (contentStore) return new Bucket(contentStore, s3);
   throw new IntentlogError("store_unusable", "Some content is in S3, but INTENTLOG_CONTENT_STORE is not set.");
 }
+
+export const contentBucket = (ctx: Context): Bucket =>
+  ctx.shared("content-bucket", () => openContentBucket(ctx.settings));
 
 export function inParallel<Item, Result>(
   items: readonly Item[],
@@ -56,7 +60,7 @@ export async function doomStrays(ctx: Context, tx: Db, chain: Chain, digest?: st
 /** Deletes one batch of doomed objects, and says whether more may be waiting. */
 export async function deleteDoomed(ctx: Context, where?: SQL): Promise<boolean> {
   const doomed = await ctx.db.orm.select().from(doomedObjects).where(where).limit(KEYS_A_REQUEST);
-  if (doomed.length === 0) return false;
+  if (doomed.length === 0 || (await isBackingUp(ctx))) return false;
   const keys = doomed.map(({ key }) => key);
   await contentBucket(ctx).remove(keys);
   await ctx.db.orm.delete(doomedObjects).where(inArray(doomedObjects.key, keys));

@@ -2,6 +2,7 @@ import { eq, isNotNull, isNull, lt, or } from "drizzle-orm";
 import { objectScans } from "@/db/schema/content";
 import { projects } from "@/db/schema/projects";
 import { DAY_MS } from "@/lib/core/retention";
+import { isBackingUp } from "@/lib/features/backup/under-way";
 import { fenceAppends, lockGovernance } from "@/lib/features/retention/clock";
 import type { Context } from "@/lib/server/context";
 import type { Job } from "@/lib/server/jobs";
@@ -20,7 +21,8 @@ async function removeOrphans(ctx: Context, project: string, keys: readonly strin
     await lockGovernance(ctx, tx, project);
     await fenceAppends(tx, project);
   });
-  await contentBucket(ctx).remove(await unreferenced(ctx.db, suspects));
+  const orphans = await unreferenced(ctx.db, suspects);
+  if (!(await isBackingUp(ctx))) await contentBucket(ctx).remove(orphans);
 }
 
 /** Once a day, goes through each project's objects for those that a failed commit or a kill left behind. */

@@ -3,6 +3,7 @@ import { and, eq, sql } from "drizzle-orm";
 import type { Db } from "@/db/database";
 import { doomedObjects } from "@/db/schema/content";
 import { erasures } from "@/db/schema/governance";
+import { isBackingUp } from "@/lib/features/backup/under-way";
 import { deleteDoomed } from "@/lib/features/content/objects";
 import { ledgerTransaction } from "@/lib/features/ledger/transaction";
 import { lockGovernance } from "@/lib/features/retention/clock";
@@ -67,6 +68,7 @@ export const finishErasures: Job = {
       sql`select id from erasures where status = 'pending' order by random() limit 1`,
     );
     if (next) await advanceErasure(ctx, next.id);
-    return next !== undefined;
+    // While a backup keeps an erasure's objects, trying again at once would only spin.
+    return next !== undefined && !(await isBackingUp(ctx));
   },
 };

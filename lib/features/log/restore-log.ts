@@ -33,12 +33,11 @@ async function survey(tx: Db, { head, size }: LogState): Promise<{ sound: number
   return { sound: size, isDamaged };
 }
 
-/** Records that the store was put back to an earlier state, and lets the log go on from there under a new origin. */
-export async function restoreLog(ctx: Context, actor: Actor, input: unknown): Promise<RestoreLeaf> {
+/** Records that the store was put back to an earlier state, under a new origin. No tree head is copied out yet. */
+export async function recordRestore(ctx: Context, actor: Actor, input: unknown): Promise<RestoreLeaf> {
   requireOperator(actor);
   const { reason, acceptDamage } = validate(restoreRequest, input);
-  await fetchSavedNotes(ctx);
-  const leaf = await ledgerTransaction(ctx, async (tx) => {
+  return ledgerTransaction(ctx, async (tx) => {
     const log = await lockLog(ctx, tx);
     const { sound, isDamaged } = await survey(tx, log);
     if (isDamaged && !acceptDamage) {
@@ -61,6 +60,12 @@ export async function restoreLog(ctx: Context, actor: Actor, input: unknown): Pr
     await auditEveryProject(ctx, tx, actor, { action: "store.restored", details, note: reason });
     return leaf;
   });
+}
+
+/** Records a restore that was made by other means, and lets the log go on from there. */
+export async function restoreLog(ctx: Context, actor: Actor, input: unknown): Promise<RestoreLeaf> {
+  await fetchSavedNotes(ctx);
+  const leaf = await recordRestore(ctx, actor, input);
   await bringLogUpToDate(ctx);
   return leaf;
 }
