@@ -5,6 +5,7 @@ import type { Keys } from "./keys";
 import type { Log } from "./log";
 import type { Metrics } from "./metrics";
 import type { Settings } from "./settings";
+import type { SteadyClock } from "./steady-clock";
 
 /** All that is open in a process. Features take it as an argument and hold no state of their own. */
 export interface Context {
@@ -18,6 +19,8 @@ export interface Context {
   metrics?: Metrics;
   derived: readonly Derived[];
   now(): Date;
+  /** In a server, what stands behind `now`. */
+  clock?: SteadyClock;
   /** The address for links in terminals and messages. */
   baseUrl: string;
   /** A feature's one queue or cache, made on first use. */

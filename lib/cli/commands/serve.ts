@@ -18,15 +18,17 @@ async function run(options: Options): Promise<void> {
   Object.assign(process.env, { NODE_ENV: options.dev ? "development" : "production" });
   // Next prints its own notices, and standard output is for this command's answer alone.
   globalThis.console = new Console(process.stderr);
-  const [{ openContext }, { serve }, { sendConsoleToLog }] = await Promise.all([
+  const [{ openContext }, { serve }, { sendConsoleToLog }, { keepSteadyTime }] = await Promise.all([
     import("@/lib/main/open-context"),
     import("@/lib/main/serve"),
     import("@/lib/server/log"),
+    import("@/lib/main/steady-time"),
   ]);
   const settings = readSettings(process.env);
   const ctx = await waitForDataDir(() => openContext(settings));
   if (!options.dev) sendConsoleToLog(ctx.log);
   try {
+    await keepSteadyTime(ctx);
     const dashboard = options.dashboard ? (options.dev ? "dev" : "built") : "off";
     const { url, setUpUrl, close } = await serve(ctx, { host: options.host, port: options.port, dashboard });
     // The handlers stay: Ctrl-C under npm arrives twice, and the second must not cut the shutdown short.

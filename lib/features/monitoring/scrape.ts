@@ -49,6 +49,7 @@ export async function scrape(ctx: Context): Promise<{ text: string; contentType:
   ]);
   const readings: Reading[] = [
     ["database_up", "1 if the database answered this scrape", store ? 1 : 0],
+    ["clock_doubted", "1 while the system clock is in doubt, and the sweep waits", ctx.clock?.isDoubted ? 1 : 0],
     ["requests_under_way", "API requests not yet answered", availability.requests],
     ["request_body_bytes", "Request bodies held in memory", availability.bodyBytes],
     ...(store ?? []),

@@ -46,6 +46,7 @@ export const sweepExpired: Job = {
   isBulk: true,
   everyMs: 5 * 60_000,
   async run(ctx) {
+    if (ctx.clock?.isDoubted) return false;
     const pass = ctx.shared("sweep-pass", (): { project: string; cursor: SweepCursor }[] => []);
     if (pass.length === 0) {
       pass.push(...(await ctx.db.orm.select().from(projects)).map(({ id }) => ({ project: id, cursor: { chain: 0 } })));
