@@ -132,3 +132,19 @@ test.skipIf(!SERVER_URL)("a row that commits after a later one is still followed
   await reader.drain();
   expect(reader.seen.at(-1).chain).toBe(-1);
 });
+
+test.each([
+  ["the same server", [0, 0, 0, 0]],
+  ["another server", [0, 1, 0, 0]],
+  ["another server, just before", [0, 1, 1, 0]],
+  ["the server that started the run", [0, 0, 1, 1]],
+])("a key that was first used through %s is never dispatched again", async (_, [starter, first, between, again]) => {
+  const run = runOf();
+  const charge = (step: number, amount: number) => run.step(step, { args: { json: { amount } }, idempotencyKey: true });
+  const actionOf = async (server: number, ...events: object[]) => (await send(server, ...events)).steps[0].action;
+  await send(starter, run.started());
+  expect(await actionOf(first, charge(1, 10))).toBe("dispatch");
+  expect(await actionOf(between, run.result(1), charge(2, 20))).toBe("dispatch");
+  expect(await actionOf(again, charge(3, 10))).toBe("replay");
+  expect(await actionOf(again, charge(4, 20))).toBe("in_doubt");
+});

@@ -2,6 +2,7 @@ import { type Db, writeTogether } from "@/db/database";
 import { type Decision, decide } from "@/lib/core/append/decide";
 import { supersedingEvents } from "@/lib/core/append/restart";
 import type { AppendEnvironment } from "@/lib/core/append/run-draft";
+import type { LedgerRecord } from "@/lib/core/ledger/record";
 import { sealChain } from "@/lib/core/ledger/seal";
 import type { RunState } from "@/lib/core/run/state";
 import type { NewContents } from "@/lib/features/content/content-writes";
@@ -43,6 +44,10 @@ export class Commit {
       this.apply({ actor: append.actor, ref: predecessor.chain.ref, events, bodies: new Map() });
     }
     return decision;
+  }
+
+  recordsAddedTo(ref: string): LedgerRecord[] {
+    return this.added.get(ref)?.map(({ record }) => record) ?? [];
   }
 
   /** Fails as a lost race if a run, or the rules on what may be stored, have changed since they were read. */
