@@ -12,7 +12,11 @@ export function guard(run: Run, options: AdapterOptions): AgentMiddleware {
     async wrapModelCall(request, handler) {
       const { systemMessage, messages, tools } = request;
       await bridge.stopping(async () => {
-        for (const tool of tools) if ("invoke" in tool) bridge.optionsOf(tool.name as string);
+        for (const tool of tools as { name?: string; type?: string }[]) {
+          const name = String(tool.name ?? tool.type);
+          if ("invoke" in tool) bridge.optionsOf(name);
+          else bridge.requireUnrecorded(name, "the provider runs it");
+        }
       });
       const reply = await handler(request);
       calls.heard(reply, systemMessage.text ? [systemMessage, ...messages] : messages);

@@ -68,7 +68,7 @@ test("AI SDK: a halt in the last step is thrown, though the loop ends by itself"
   await resumeCalls(store, run.ref).halt();
   const options = { ...aiOptions(run, { execute: vi.fn() }, scriptOf(PAY).script), stopWhen: stepCountIs(1) };
   await expect(run.perform(() => generateText({ ...options, prompt }))).rejects.toBeInstanceOf(HaltedError);
-  expect(() => aiOptions(run, {}, scriptOf().script)).toThrow(/pay has no execute/);
+  expect(() => aiOptions(run, {}, scriptOf().script)).toThrow(/pay cannot be guarded/);
 });
 
 const agentOf = (run, pay, script, more = {}) =>
@@ -112,6 +112,16 @@ test("LangChain: a tool that the model made up does not stop the run", async () 
   expect(model.told).toEqual(["There is no tool named invented."]);
 });
 
+test("LangChain: a tool that the provider runs passes only as unrecorded", async () => {
+  const invoke = async (effects) => {
+    const middleware = [langchain.guard(await open(), { effects })];
+    const model = new ScriptedModel(scriptOf().script);
+    return createAgent({ model, tools: [{ type: "web_search" }], middleware }).invoke({ messages: prompt });
+  };
+  await expect(invoke({ web_search: "read" })).rejects.toThrow(/web_search cannot be guarded/);
+  expect((await invoke({ web_search: "unrecorded" })).messages.at(-1)?.text).toBe("Done.");
+});
+
 const payTool = (more = {}) => ({
   name: "pay",
   description: "Pay",
@@ -132,7 +142,10 @@ test("OpenAI Agents: runs that share an agent each record their own calls, strea
 
 test("OpenAI Agents: a tool that would go unrecorded is refused", async () => {
   const agent = openaiAgent([plainTool(payTool())], scriptOf(PAY).script);
-  await expect(openai.guard(await open(), { effects }).run(agent, prompt)).rejects.toThrow(/Make pay with tool from/);
+  await expect(openai.guard(await open(), { effects }).run(agent, prompt)).rejects.toThrow(/pay cannot be guarded/);
+  const mcpServers = [{ name: "shop", listTools: async () => [] }] as any;
+  const served = agent.clone({ tools: [], mcpServers });
+  await expect(openai.guard(await open(), { effects }).run(served, prompt)).rejects.toThrow(/shop cannot be guarded/);
 });
 
 test("OpenAI Agents: a call approved later keeps its observation, and a replay keeps its type", async () => {

@@ -2,7 +2,6 @@ import { types } from "node:util";
 import type { JSONValue, Tool, ToolExecutionOptions } from "ai";
 import type { Bridge } from "@/lib/sdk/adapters/bridge/bridge";
 import { asText, failureText, noticeOf, withNotice } from "@/lib/sdk/adapters/bridge/notice";
-import { misuse } from "@/lib/sdk/errors";
 import type { Transcript } from "./transcript";
 
 type ModelOutput = Awaited<ReturnType<Required<Tool>["toModelOutput"]>>;
@@ -30,7 +29,10 @@ function annotated(output: ModelOutput, notice: string | undefined): ModelOutput
 
 export function guardTool(bridge: Bridge, transcript: Transcript, name: string, tool: Tool): Tool {
   const { execute } = tool;
-  if (!execute) throw misuse(`The tool ${name} has no execute, so it cannot be guarded. Declare it "unrecorded".`);
+  if (!execute) {
+    bridge.requireUnrecorded(name, "it has no execute");
+    return tool;
+  }
   /** By call id. A replay keeps the result's type for the program, and only the model gets the notice. */
   const notices = new Map<string, string>();
 

@@ -52,6 +52,12 @@ export class Bridge {
     return options;
   }
 
+  /** What an adapter cannot stand in front of passes only if its user has said so. */
+  requireUnrecorded(name: string, why: string): void {
+    if (this.declares(name) && this.options.effects[name] === "unrecorded") return;
+    throw misuse(`${name} cannot be guarded: ${why}. To let it pass, add it to effects as "unrecorded".`);
+  }
+
   /** Frameworks hand a tool's error to the model, so whatever is thrown here also stops the run. */
   async stopping<Value>(work: () => Promise<Value>): Promise<Value> {
     try {

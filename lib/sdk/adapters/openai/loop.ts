@@ -36,11 +36,11 @@ export function observe({ agent, modelData }: CallModelInputFilterArgs): Promise
     const system = instructions ? [{ role: "system", content: instructions } as const] : [];
     const turn = { prompt: [...system, ...input.map(saidIn)], cursor: input };
     for (const tool of agent.tools) {
-      if (bridge.optionsOf(tool.name) && !(tool.type === "function" && guardedInvokes.has(tool.invoke))) {
-        throw misuse(`Make ${tool.name} with tool from intentlog/sdk/openai-agents, or declare it "unrecorded".`);
-      }
+      if (tool.type === "function" && guardedInvokes.has(tool.invoke)) bridge.optionsOf(tool.name);
+      else bridge.requireUnrecorded(tool.name, "it was not made by tool from intentlog/sdk/openai-agents");
       turns.set(tool.name, turn);
     }
+    for (const { name } of agent.mcpServers) bridge.requireUnrecorded(name, "an MCP server needs intentlog mcp-proxy");
     return { ...modelData, input };
   });
 }
