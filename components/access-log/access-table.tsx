@@ -8,50 +8,52 @@ import { type Column, Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import { type AccessEntry, type AccessKind, kindOfAction } from "@/lib/core/access-log";
 import { truncate } from "@/lib/core/text";
+import { actionWords, detailWords, placeOf } from "./entry-words";
 
 const TONES: Record<AccessKind, Tone> = { reads: "accent", exports: "warn", changes: "neutral", refusals: "danger" };
 
-/** `signing_key.rotated` reads as "Signing key rotated". */
-const inWords = (action: string): string => action.replace(/[._]/g, " ").replace(/^./, (first) => first.toUpperCase());
-
-function detailsInWords({ details = {} }: AccessEntry): string {
-  const valueInWords = (value: unknown): string =>
-    typeof value === "string" ? (value.startsWith("sha256:") ? shortDigest(value) : value) : JSON.stringify(value);
-  return Object.entries(details)
-    .map(([name, value]) => `${name} ${truncate(valueInWords(value), 80)}`)
-    .join(" · ");
-}
-
-function Target({ target }: AccessEntry): ReactNode {
-  if (!target) return null;
-  if (!/^[0-9a-f]{32}$/.test(target)) return <HostileText mono text={target} />;
+function What({ project, entry }: { project: string; entry: AccessEntry }): ReactNode {
+  const { run, target, targetName } = entry;
+  const place = placeOf(project, entry);
   return (
-    <Link className="link" href={runHref(target)}>
-      Run <span className="font-mono text-xs">{shortDigest(target)}</span>
-    </Link>
+    <div className="flex flex-wrap items-baseline gap-x-2">
+      {place && (
+        <Link className="link" href={place.href}>
+          {place.label}
+        </Link>
+      )}
+      {run && (
+        <Link className="link" href={runHref(run.ref)}>
+          Run <HostileText mono text={truncate(run.runId ?? shortDigest(run.ref), 60)} />
+        </Link>
+      )}
+      {!place && !run && target && <HostileText mono={!targetName} text={targetName ?? target} />}
+      <HostileText text={detailWords(entry)} className="text-faint text-xs" />
+    </div>
   );
 }
 
-const COLUMNS: Column<AccessEntry>[] = [
+const columnsOf = (project: string): Column<AccessEntry>[] => [
   { header: "When", cell: ({ at }) => <Time value={at} /> },
   { header: "Who", className: "max-w-56", cell: ({ who }) => <HostileText layout="line" text={who} /> },
-  { header: "Action", cell: ({ action }) => <Badge tone={TONES[kindOfAction(action)]}>{inWords(action)}</Badge> },
+  { header: "Action", cell: ({ action }) => <Badge tone={TONES[kindOfAction(action)]}>{actionWords(action)}</Badge> },
   {
     header: "What",
     className: "min-w-56",
-    cell: (entry) => (
-      <>
-        <Target {...entry} /> <HostileText text={detailsInWords(entry)} className="text-faint text-xs" />
-      </>
-    ),
+    cell: (entry) => <What project={project} entry={entry} />,
   },
   {
     header: "Why",
     className: "w-1/4 min-w-48",
-    cell: ({ reason }) => reason && <HostileText text={truncate(reason, 400)} />,
+    cell: ({ reason, reasonErased }) =>
+      reasonErased ? (
+        <span className="text-faint">Erased</span>
+      ) : (
+        reason && <HostileText text={truncate(reason, 400)} />
+      ),
   },
 ];
 
-export function AccessTable({ entries }: { entries: readonly AccessEntry[] }): ReactNode {
-  return <Table label="Access log" columns={COLUMNS} rows={entries} rowKey={({ position }) => position} />;
+export function AccessTable({ project, entries }: { project: string; entries: readonly AccessEntry[] }): ReactNode {
+  return <Table label="Access log" columns={columnsOf(project)} rows={entries} rowKey={({ position }) => position} />;
 }

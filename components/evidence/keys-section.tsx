@@ -34,7 +34,7 @@ const COLUMNS: Column<SigningKeyView>[] = [
   { header: "Status", cell: ({ status }) => <Badge {...STATUSES[status]} /> },
   {
     header: "What it signed",
-    cell: ({ revokedFrom }) => (revokedFrom === null ? "Counts" : `Counts before log position ${revokedFrom}`),
+    cell: ({ revokedFrom }) => (revokedFrom === null ? "Is trusted" : `Is trusted before log position ${revokedFrom}`),
   },
   { header: "Origin", cell: ({ how }) => (how ? ORIGINS[how] : "Not recorded") },
   { header: "Since", cell: ({ since }) => since && <Time value={since} /> },

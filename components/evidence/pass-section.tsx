@@ -54,7 +54,7 @@ export function PassSection({ project, lastPass }: { project: string } & Pick<Ev
           </Notice>
         ) : (
           <Notice tone="warn" title="Not checked yet">
-            The first full pass has not ended.
+            No full pass has covered this project yet.
           </Notice>
         )}
       </div>

@@ -35,7 +35,7 @@ function nameToType({ fields, preview: { scope, examples } }: Previewed<ErasureP
 }
 
 function erasureConfirmation(previewed: Previewed<ErasurePreview>): Confirmation {
-  const { runs, heldRuns, examples, copies, complete } = previewed.preview;
+  const { runs, heldRuns, examples, copies, complete, openCases } = previewed.preview;
   const records = previewed.fields.extent === "records";
   const name = nameToType(previewed);
   const unlisted = runs + heldRuns - examples.length;
@@ -52,6 +52,11 @@ function erasureConfirmation(previewed: Previewed<ErasurePreview>): Confirmation
           ` Some of the same bytes stay in ${copies.more ? "over " : ""}${plural(copies.runs, "other run")}.`}
         {examples.length === 0 && " No run has these bytes: they are a reason in the audit chain, which goes."}
       </Notice>
+      {openCases > 0 && (
+        <Notice tone="warn" title={`This is evidence in ${plural(openCases, "case")} not yet closed`}>
+          Only a legal hold would keep it.
+        </Notice>
+      )}
       <ul aria-label="Runs in the scope" className="flex flex-wrap gap-x-4 gap-y-1 text-muted empty:hidden">
         {examples.map(({ ref, runId, isHeld }) => (
           <li key={ref} className="flex max-w-full items-center gap-1.5">

@@ -4,7 +4,11 @@ import { type ReactNode, useState } from "react";
 import { SelectField, TextField } from "@/components/ui/field";
 
 const KINDS = {
-  ref: { option: "A run", label: "Run ref", hint: "The 32 characters at the end of the run's address." },
+  ref: {
+    option: "A run",
+    label: "Run id or ref",
+    hint: "Its id as the executor sent it, or the ref that ends its address.",
+  },
   taskId: { option: "A task", label: "Task id", hint: "Every run of the task, later ones too." },
   subject: {
     option: "A data subject",

@@ -18,11 +18,11 @@ const RUNS_AT_ONCE = 100;
 
 function HaltForm({ project, refs, close }: { project: string; refs: string[]; close: () => void }): ReactNode {
   const router = useRouter();
-  const [{ sent, halted, ended }, setProgress] = useState({ sent: 0, halted: 0, ended: 0 });
+  const [{ sent, halted, ended, damaged }, setProgress] = useState({ sent: 0, halted: 0, ended: 0, damaged: 0 });
 
   /** After a failure, sending the form again goes on from where it stopped. */
   async function halt(reason: string): Promise<void> {
-    const progress = { sent, halted, ended };
+    const progress = { sent, halted, ended, damaged };
     while (progress.sent < refs.length) {
       const batch = refs.slice(progress.sent, progress.sent + RUNS_AT_ONCE);
       const init = { method: "POST", body: JSON.stringify({ refs: batch, reason }) };
@@ -30,6 +30,7 @@ function HaltForm({ project, refs, close }: { project: string; refs: string[]; c
       progress.sent += batch.length;
       progress.halted += report.halted.length;
       progress.ended += report.ended.length;
+      progress.damaged += report.damaged?.length ?? 0;
       setProgress({ ...progress });
     }
     router.refresh();
@@ -39,11 +40,14 @@ function HaltForm({ project, refs, close }: { project: string; refs: string[]; c
     return (
       <div className="flex flex-col gap-4">
         <Notice tone={sent > 0 ? "ok" : "neutral"} role="status">
-          {sent > 0
-            ? `Halted ${plural(halted, "run")}.`
-            : "No run in this result is open, so there is nothing to halt."}
+          {sent > 0 ? `Halted ${plural(halted, "run")}.` : "None of these runs is open, so there is nothing to halt."}
           {ended > 0 && ` ${plural(ended, "run")} had ended in the meantime.`}
         </Notice>
+        {damaged > 0 && (
+          <Notice tone="danger" title={`${plural(damaged, "broken run")} could not be halted`}>
+            Such a run takes no step for now. After intentlog rebuild, halt it again.
+          </Notice>
+        )}
         <Button autoFocus onClick={close} className="self-end">
           Done
         </Button>
@@ -66,14 +70,14 @@ function HaltForm({ project, refs, close }: { project: string; refs: string[]; c
 
 interface HaltButtonProps extends Pick<ButtonProps, "size" | "disabledReason"> {
   project: string;
-  /** One run's ref, or a result whose open runs are meant. */
-  target: string | Result;
+  /** One run's ref, the refs of some open runs, or a result whose open runs are meant. */
+  target: string | string[] | Result;
 }
 
 export function HaltButton({ project, target, ...look }: HaltButtonProps): ReactNode {
   const isOne = typeof target === "string";
   async function load(signal: AbortSignal): Promise<string[]> {
-    if (isOne) return [target];
+    if (isOne || Array.isArray(target)) return [target].flat();
     return (await wholeResult({ ...target, query: { ...target.query, open: "true" } }, signal)).map(({ ref }) => ref);
   }
   const label = (
@@ -84,7 +88,7 @@ export function HaltButton({ project, target, ...look }: HaltButtonProps): React
   return (
     <LoadingDialog
       trigger={{ ...look, children: label }}
-      title={isOne ? "Halt this run" : "Halt all open runs in this result"}
+      title={isOne ? "Halt this run" : "Halt all of these runs that are open"}
       description="A halted run's next step is refused, and only an approved resume lets it go on. A step already under way is not called back."
       load={load}
     >

@@ -7,8 +7,13 @@ export interface AccessEntry extends Pick<AuditEvent, "action" | "details"> {
   sender: string;
   who: string;
   target: string | null;
+  /** The run that it is about. Its id is null once its records are gone. */
+  run: { ref: string; runId: string | null } | null;
+  /** The member or API key that it is about. */
+  targetName: string | null;
   /** Null where none was given, or where it has been erased. */
   reason: string | null;
+  reasonErased: boolean;
 }
 
 export interface AccessPage extends Page<AccessEntry> {

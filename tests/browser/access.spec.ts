@@ -11,7 +11,7 @@ test("the access log shows who opened a run's content, and why", async ({ page, 
   await page.goto("/access-log");
   await page.getByRole("searchbox", { name: "Search" }).fill("4471");
   await page.getByRole("button", { name: "Search", exact: true }).last().click();
-  await expect(page.locator("tbody tr")).toHaveText([/Content opened.*Incident <b>4471<\/b>/]);
+  await expect(page.locator("tbody tr")).toHaveText([/Reason given.*Incident <b>4471<\/b>/]);
   await expectAccessible(page);
 });
 

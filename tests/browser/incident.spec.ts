@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { Page } from "@playwright/test";
 import { runOf } from "@/tests/support/events";
 import { ACCOUNT, PLANTED, write } from "@/tests/support/findings";
+import { steeredRun } from "../support/findings";
 import { expectAccessible } from "./support/axe";
 import { expect, test } from "./support/test";
 
@@ -158,6 +159,22 @@ test("from money sent to a stranger to the step, its source, the other runs halt
     }
     await picture(page, "report");
   });
+});
+
+test("a case asks for one reason to quote its runs, and halts those that are open", async ({ page, project }) => {
+  const refs = await project.record([...steeredRun().events, ...steeredRun().events]);
+  const items = refs.map((ref) => ({ ref, step: 2 }));
+  const { id } = await project.post("/cases", JSON.stringify({ title: "Two payments", items }));
+  await project.signIn(page, ["responder"]);
+  await page.goto(`/cases/${id}`);
+  await button(page, "Show the passages").click();
+  await page.getByLabel("Reason").fill("Writing the report");
+  await button(page, "Show content").click();
+  await expect(page.locator("blockquote")).toHaveCount(2);
+  await button(page, "Halt open runs").click();
+  await page.getByLabel("Reason").fill("Both paid a stranger");
+  await button(page, "Halt 2 runs").click();
+  await expect(page.getByText("Halted 2 runs.")).toBeVisible();
 });
 
 test("halting and exporting a result cover all of it, and not just the page on show", async ({ page, project }) => {

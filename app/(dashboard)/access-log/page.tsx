@@ -34,7 +34,7 @@ export default projectPage(PATH, async ({ ctx, actor, query }) => {
           name="q"
           type="search"
           label="Search"
-          placeholder="A person, a key, a run's ref or a reason"
+          placeholder="A person, a key, a run's id or a reason"
           defaultValue={query.q}
           className="flex-1 basis-64"
         />
@@ -51,7 +51,7 @@ export default projectPage(PATH, async ({ ctx, actor, query }) => {
       {!complete && <Notice tone="warn">Older entries have not been searched yet. Next goes on from here.</Notice>}
       <Card>
         {items.length > 0 ? (
-          <AccessTable entries={items} />
+          <AccessTable project={actor.project} entries={items} />
         ) : (
           <EmptyState icon={SearchX} title="No entry matches" actions={clear} />
         )}

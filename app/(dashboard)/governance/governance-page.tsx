@@ -6,7 +6,7 @@ import { PageHeader } from "@/components/ui/page-header";
 import { Tabs } from "@/components/ui/tabs";
 
 const GOVERNANCE_PAGES = {
-  "/governance": "What is held",
+  "/governance": "What is stored",
   "/governance/policy": "Retention policy",
   "/governance/holds": "Legal holds",
   "/governance/erasures": "Erasures",

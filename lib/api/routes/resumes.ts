@@ -104,7 +104,11 @@ export const resumeRoutes: Route[] = [
     summary: "Stop runs until a resume is approved",
     permission: "incidents.respond",
     body: haltRequest,
-    answer: z.object({ halted: z.array(z.string()), ended: z.array(z.string()) }),
+    answer: z.object({
+      halted: z.array(z.string()),
+      ended: z.array(z.string()),
+      damaged: z.array(z.string()).optional().describe("Not halted: rebuild, then halt again"),
+    }),
     handle: ({ ctx, actor, body }) => haltRuns(ctx, actor, body),
   },
 ];

@@ -49,6 +49,7 @@ async function run(options: Options): Promise<void> {
     return print(options, preview, [
       `Would erase ${describeAmount(preview)} from ${plural(preview.runs, "run")}${records ? ", with the records" : ""}.`,
       `Kept by a legal hold: ${plural(preview.heldRuns, "run")}. With some of the same bytes: ${plural(preview.copies.runs, "other run")}.`,
+      ...(preview.openCases > 0 ? [`It is evidence in ${plural(preview.openCases, "case")} not yet closed.`] : []),
       ...(preview.complete ? [] : [describeCoverage(preview)]),
     ]);
   }

@@ -49,7 +49,7 @@ export function detailOf(entry: CaseEntry): string | null {
 
 export const UNQUOTED: Record<Exclude<Quoted, Quotation[]>, string> = {
   gone: "Some of the content is no longer kept, so there is nothing to quote.",
-  needs_reason: "To see the passage, open the run and say why you need its content.",
+  needs_reason: "The passage is content, and needs a reason: choose “Show the passages” on the case's page.",
   forbidden: "The passage is content, which your role does not read.",
   not_read: "The passage is not quoted here.",
 };

@@ -20,6 +20,8 @@ export interface ErasurePreview extends Coverage {
   pieces: number;
   bytes: number;
   heldRuns: number;
+  /** Cases that are not closed, and would lose some of their evidence. */
+  openCases: number;
   /** The first runs in the scope. */
   examples: { ref: string; runId: string; isHeld: boolean }[];
   /** How many runs outside the scope have their own copy of some of the bytes, counted up to a limit. */

@@ -16,7 +16,7 @@ import { type Actor, can } from "@/lib/server/actor";
 import type { Context } from "@/lib/server/context";
 import { enterCase } from "./find-case";
 import { pageOfCases } from "./list-cases";
-import { NO_QUOTES, type Quoter, quoterFor } from "./quotations";
+import { NO_QUOTES, type Quoter, quoterFor, quotingOnce } from "./quotations";
 
 type Item = typeof caseItems.$inferSelect;
 type Happening = EntryDetail & { at: string };
@@ -97,7 +97,7 @@ async function timelineOf(ctx: Context, actor: Actor, items: Item[], runs: Run[]
   }
   // Records that came in one request share a time.
   const place = ({ kind, step }: CaseEntry): number => (kind === "run" ? 0 : (step ?? Number.MAX_SAFE_INTEGER));
-  return entries.sort((a, b) => Date.parse(a.at) - Date.parse(b.at) || place(a) - place(b));
+  return quotingOnce(entries.sort((a, b) => Date.parse(a.at) - Date.parse(b.at) || place(a) - place(b)));
 }
 
 /** A case with its runs, steps, findings, halts and notes in order of time. */

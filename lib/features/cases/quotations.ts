@@ -1,4 +1,4 @@
-import type { Quoted } from "@/lib/core/cases/views";
+import type { CaseEntry, Quoted } from "@/lib/core/cases/views";
 import { stepOrigins } from "@/lib/features/origins/step-origins";
 import { contentAccess } from "@/lib/features/reading/content-pass";
 import type { Run } from "@/lib/features/runs/find-run";
@@ -14,11 +14,26 @@ export const NO_QUOTES: Quoter = async () => "not_read";
 
 async function quote(ctx: Context, actor: Actor, run: Run, step: number): Promise<Quoted> {
   const { values, complete } = await stepOrigins(ctx, actor, run.chain.ref, step);
-  const quotations = (values ?? []).flatMap(({ untrusted, path, value, from: [source] }) =>
-    untrusted && source
-      ? [{ path, value, sourceStep: source.step ?? null, sourceTool: source.tool, excerpt: source.excerpt }]
-      : [],
+  const flows = (values ?? []).flatMap(({ untrusted, path, value, from: [source] }) =>
+    untrusted && source ? [{ path, value, source }] : [],
   );
+  // A link and its host are two values, but one passage.
+  const isInside = ({ source }: (typeof flows)[number], index: number): boolean =>
+    flows
+      .slice(0, index)
+      .some(
+        ({ source: other }) =>
+          other.position === source.position && other.start <= source.start && source.end <= other.end,
+      );
+  const quotations = flows
+    .filter((flow, index) => !isInside(flow, index))
+    .map(({ path, value, source }) => ({
+      path,
+      value,
+      sourceStep: source.step ?? null,
+      sourceTool: source.tool,
+      excerpt: source.excerpt,
+    }));
   return quotations.length === 0 && !(values && complete) ? "gone" : quotations;
 }
 
@@ -32,4 +47,16 @@ export function quoterFor(ctx: Context, actor: Actor): Quoter {
     if (!quoted.has(key) && quoted.size < STEPS_QUOTED) quoted.set(key, await quote(ctx, actor, run, step));
     return quoted.get(key) ?? "not_read";
   };
+}
+
+/** A step and a finding about it have the same passages. Only the first of them keeps those. */
+export function quotingOnce(entries: readonly CaseEntry[]): CaseEntry[] {
+  const seen = new Set<string>();
+  return entries.map((entry) => {
+    if (!("quoted" in entry) || entry.quoted.length === 0) return entry;
+    const key = `${entry.ref}/${entry.step}`;
+    if (seen.has(key)) return { ...entry, quoted: [] };
+    seen.add(key);
+    return entry;
+  });
 }

@@ -43,6 +43,9 @@ export async function previewErasure(ctx: Context, actor: Actor, input: unknown)
     count(*) filter (where held)::int as "heldRuns" from (${inScope}) scoped`)) as [
     Pick<ErasurePreview, "runs" | "heldRuns">,
   ];
+  const [cases] = await ctx.db.rows<{ open: number }>(sql`select count(distinct cases.id)::int as open from cases
+    join case_items on case_id = cases.id join chains using (ref) join runs on runs.chain = chains.id
+    where cases.project = ${project} and status <> 'closed' and ${unheld}`);
   const examples = await ctx.db.rows<ErasurePreview["examples"][number]>(sql`
     select ref, coalesce(state ->> 'runId', ref) as "runId", held as "isHeld"
     from (${inScope}) scoped join runs using (chain) join chains on id = chain order by chain limit ${RUNS_SHOWN}`);
@@ -51,6 +54,7 @@ export async function previewErasure(ctx: Context, actor: Actor, input: unknown)
     ...totals,
     ...amount,
     ...coverage,
+    openCases: cases?.open ?? 0,
     examples: [...examples],
     copies: { runs: Math.min(copies.size, RUNS_LISTED), more: copies.size > RUNS_LISTED },
   };

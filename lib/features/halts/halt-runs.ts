@@ -1,11 +1,9 @@
 import { z } from "zod";
 import { serverEventId } from "@/lib/core/append/server-event-id";
-import { IntentlogError } from "@/lib/core/errors";
 import { name, reasonText } from "@/lib/core/events/fields";
 import { takeContent } from "@/lib/core/events/prepare";
 import { LIMITS } from "@/lib/core/limits";
 import { isUsableState } from "@/lib/core/run/usable-state";
-import { plural } from "@/lib/core/text";
 import { validate } from "@/lib/core/validate";
 import { appendToRun } from "@/lib/features/append/append-locked";
 import { recordAudit } from "@/lib/features/audit/record-audit";
@@ -22,6 +20,8 @@ export interface HaltReport {
   halted: string[];
   /** Runs that had ended, or were imported, and so have no next step. */
   ended: string[];
+  /** Runs whose summary is damaged. They take no step and no halt until a rebuild. */
+  damaged?: string[];
 }
 
 /** Gives the ref of the run that was halted. A run that has been restarted hands the halt on to its successor. */
@@ -55,11 +55,5 @@ export async function haltRuns(ctx: Context, actor: Actor, input: unknown): Prom
     if (!halted) report.ended.push(run.chain.ref);
     else if (!report.halted.includes(halted)) report.halted.push(halted);
   }
-  if (damaged.length === 0) return report;
-  const named = damaged.map(({ chain }) => chain.ref);
-  throw new IntentlogError(
-    "evidence_broken",
-    `Halted ${plural(report.halted.length, "run")}, but not ${named.join(", ")}. A run whose summary is damaged takes no step and no halt. Run intentlog rebuild, then halt it.`,
-    { ...report, damaged: named },
-  );
+  return damaged.length > 0 ? { ...report, damaged: damaged.map(({ chain }) => chain.ref) } : report;
 }

@@ -52,9 +52,10 @@ export async function listOrigins(
   const [firstStep = 1, firstIndex = 0] = cursorParts(cursor);
 
   const found: { item: OriginItem; index: number }[] = [];
-  let complete = true;
+  let [complete, hasRead] = [true, false];
   for await (const traced of tracedFrom(ctx, run, firstStep)) {
     const { step } = traced.call.event;
+    hasRead ||= traced.values !== undefined;
     complete &&= traced.complete && traced.values !== undefined;
     for (const [index, value] of (traced.values ?? []).entries()) {
       if (value.from.length === 0 || (step === firstStep && index < firstIndex)) continue;
@@ -62,7 +63,7 @@ export async function listOrigins(
     }
     if (found.length > limit) break;
   }
-  await auditRead(ctx, actor, run, { origins: "run", fromStep: firstStep });
+  if (hasRead) await auditRead(ctx, actor, run, { origins: "run", fromStep: firstStep });
   const { items, nextCursor } = pageOf(found, limit, ({ item, index }) => [item.step, index + 1]);
   return { items: items.map(({ item }) => item), nextCursor, complete };
 }

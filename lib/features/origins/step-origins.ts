@@ -72,7 +72,7 @@ export async function stepOrigins(ctx: Context, actor: Actor, ref: string, numbe
     from: value.from.flatMap((origin) => views.get(origin) ?? []),
   }));
 
-  await auditRead(ctx, actor, run, { origins: "step", step });
+  if (traced?.values) await auditRead(ctx, actor, run, { origins: "step", step });
   return {
     step,
     entry: call.entry,

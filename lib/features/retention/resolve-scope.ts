@@ -3,10 +3,13 @@ import type { Permission } from "@/lib/core/access";
 import type { Digest } from "@/lib/core/crypto";
 import { IntentlogError } from "@/lib/core/errors";
 import type { ErasureScope } from "@/lib/core/governance/scope";
+import { chainRef } from "@/lib/core/ledger/record";
 import { preparerFor } from "@/lib/features/content/preparer";
+import { findChain } from "@/lib/features/ledger/chains";
 import { actingOn, openRun } from "@/lib/features/runs/find-run";
 import { type Actor, authorise } from "@/lib/server/actor";
 import type { Context } from "@/lib/server/context";
+import { sha256 } from "@/lib/server/crypto";
 import { chainsIn } from "./scopes";
 
 /** One of these is set. */
@@ -32,8 +35,10 @@ export async function resolveScope(
   permission: Permission = "data.govern",
 ): Promise<{ scope: ErasureScope; acting: Actor }> {
   if (named.ref !== undefined) {
-    const run = await openRun(ctx.db, actor, named.ref, permission);
-    return { scope: { kind: "run", value: named.ref }, acting: actingOn(actor, run) };
+    // People know a run by its id, so that will do wherever it is not also a ref.
+    const ref = (await findChain(ctx.db, named.ref)) ? named.ref : chainRef(actor.project, named.ref, sha256);
+    const run = await openRun(ctx.db, actor, ref, permission);
+    return { scope: { kind: "run", value: ref }, acting: actingOn(actor, run) };
   }
   authorise(actor, permission);
   const scope = scopeOf(ctx, actor.project, named);

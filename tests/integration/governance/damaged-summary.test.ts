@@ -28,7 +28,7 @@ test.each(["'{}'", "'null'", `state || '{"resultTools":[7],"ancestors":1,"contro
     await ok(key.get(`/cases/${id}`));
 
     const halt = await key.post("/halts", { refs: [ref, sound], reason: "Stop" });
-    expect(halt).toMatchObject({ status: 409, body: { halted: [sound], damaged: [ref] } });
+    expect(halt).toMatchObject({ status: 200, body: { halted: [sound], damaged: [ref] } });
     store.pass(31);
     await store.sweep();
     expect(await store.placesOf("balance")).toEqual([]);

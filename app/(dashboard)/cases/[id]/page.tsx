@@ -6,7 +6,9 @@ import { removeItemAction } from "@/app/(dashboard)/cases/actions";
 import { CaseBadges } from "@/components/cases/case-badges";
 import { CaseTimeline } from "@/components/cases/case-timeline";
 import { caseHref, casesHref } from "@/components/cases/links";
+import { ShowPassages } from "@/components/cases/show-passages";
 import { ExportButton } from "@/components/evidence/export-button";
+import { HaltButton } from "@/components/halts/halt-button";
 import { runHref } from "@/components/runs/links";
 import { OutcomeBadge } from "@/components/runs/outcome-badge";
 import { InProject } from "@/components/shell/current-project";
@@ -34,6 +36,10 @@ export default signedInPage<{ id: string }>(
     const { id, project, hold, runList } = view;
     const people = (await listMembers(ctx, { ...actor, project })).filter(({ roles }) => roles.includes("responder"));
     const refusal = whyNot(actor, "incidents.respond", project);
+    const unread = new Set(
+      view.timeline.flatMap((entry) => ("quoted" in entry && entry.quoted === "needs_reason" && entry.ref) || []),
+    );
+    const open = runList.filter(({ outcome }) => ["running", "waiting", "stopped_reporting"].includes(outcome));
     return (
       <>
         <InProject id={project} />
@@ -42,6 +48,7 @@ export default signedInPage<{ id: string }>(
           title={<HostileText text={view.title ?? ERASED_TITLE} />}
           actions={
             <>
+              <HaltButton project={project} target={open.map(({ ref }) => ref)} size="sm" disabledReason={refusal} />
               <ExportButton
                 project={project}
                 refs={runList.map(({ ref }) => ref)}
@@ -60,7 +67,16 @@ export default signedInPage<{ id: string }>(
           }
         />
         <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,1fr)_21rem]">
-          <Section title="Timeline" flush actions={<AddNote view={view} whyNot={refusal} />}>
+          <Section
+            title="Timeline"
+            flush
+            actions={
+              <>
+                {unread.size > 0 && <ShowPassages refs={[...unread]} />}
+                <AddNote view={view} whyNot={refusal} />
+              </>
+            }
+          >
             {view.timeline.length > 0 ? (
               <CaseTimeline view={view} remove={removeItemAction} whyNot={refusal} />
             ) : (

@@ -61,7 +61,18 @@ export default signedInPage<{ id: string }>(
         />
         <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,1fr)_21rem]">
           <div className="flex flex-col gap-4">
-            <Notice>{ADVICE[kind]}</Notice>
+            <Notice
+              actions={
+                kind === "effect_in_doubt" &&
+                finding.status !== "cleared" && (
+                  <ButtonLink size="sm" href={`/effects/${ref}`}>
+                    Go to its effects
+                  </ButtonLink>
+                )
+              }
+            >
+              {ADVICE[kind]}
+            </Notice>
             {steps.length > 0 && <AccessPrompt />}
             {kind === "untrusted_flow" && step && (
               <Section title={`Where step ${step} got its arguments`}>
