@@ -1,14 +1,15 @@
 import { Argument, Command } from "commander";
 import { wholeNumber } from "@/lib/cli/options";
-import { describeMachine, TABLE_HEAD, tableRow } from "./harness/report";
+import { describeMachine, skippedRow, TABLE_HEAD, tableRow } from "./harness/report";
 import type { Bench } from "./harness/section";
 import { askPostgres, withStore } from "./harness/store";
 import { SECTIONS } from "./sections/all";
 
+const SIZES = [100, 1_000, 10_000, 100_000];
 const count = wholeNumber(100_000_000);
 const program = new Command("npm run bench --")
   .addArgument(new Argument("[sections...]", "all, by default").choices(SECTIONS.map(({ name }) => name)))
-  .option("--sizes <steps>", "sizes, with commas between", (text) => text.split(",").map(count), [100, 10_000, 100_000])
+  .option("--sizes <steps>", "sizes, with commas between", (text) => text.split(",").map(count), SIZES)
   .option("--repeats <number>", "samples for each figure", count, 5)
   .option("--no-embedded", "use only the Postgres server at DATABASE_URL")
   .option("--keep <name>", "keep the store under this name, and use it again: for search and scale")
@@ -24,6 +25,7 @@ function benchOn(serverUrl: string | undefined): Bench {
   return {
     sizes: sizes.toSorted((a, b) => a - b),
     largest: Math.max(...sizes),
+    isEmbedded: !serverUrl,
 
     withStore: (use, options) => withStore(serverUrl, use, { ...options, keep }),
     async sample(measure) {
@@ -32,6 +34,7 @@ function benchOn(serverUrl: string | undefined): Bench {
       return samples;
     },
     report: (...row) => console.log(tableRow(...row)),
+    skip: (...row) => console.log(skippedRow(...row)),
   };
 }
 

@@ -1,17 +1,18 @@
 import assert from "node:assert/strict";
 import type { Page, RunSummary } from "@/lib/core/run/views";
+import { postAll } from "./http";
 import type { Store } from "./store";
 
-const HEADERS = { "content-type": "application/json" };
+const headersFor = ({ apiKey }: Store, type: string): Record<string, string> => ({
+  authorization: `Bearer ${apiKey}`,
+  "content-type": type,
+});
 
-/** Resolves when every request has been acknowledged. */
-export async function send({ api }: Store, requests: Iterable<Buffer>, atOnce = 2): Promise<void> {
-  const waiting = requests[Symbol.iterator]() as IterableIterator<Buffer>;
-  const sendRest = async (): Promise<void> => {
-    for (const body of waiting) await (await api.send("/events", { method: "POST", headers: HEADERS, body })).text();
-  };
-  await Promise.all(Array.from({ length: atOnce }, sendRest));
-}
+export const send = (store: Store, requests: Iterable<Buffer>, atOnce?: number): Promise<void> =>
+  postAll(`${store.url}/api/v1/events`, headersFor(store, "application/json"), requests, atOnce);
+
+export const sendSpans = (store: Store, requests: Iterable<Buffer>): Promise<void> =>
+  postAll(`${store.url}/v1/traces`, headersFor(store, "application/x-protobuf"), requests);
 
 /** Newest first. */
 export async function allRuns({ api }: Store): Promise<RunSummary[]> {

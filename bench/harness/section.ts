@@ -4,12 +4,15 @@ export interface Bench {
   /** In steps, smallest first. */
   sizes: number[];
   largest: number;
+  isEmbedded: boolean;
   /** A new store that is set up, behind a real server. It is removed afterwards. */
   withStore<Value>(use: (store: Store) => Promise<Value>, options?: { dashboard: boolean }): Promise<Value>;
   /** Takes a measurement several times, one after another. */
   sample<Value>(measure: (repeat: number) => Promise<Value>): Promise<Value[]>;
   /** Prints a row of the section's table. */
   report(name: string, unit: string, samples: number[]): void;
+  /** Prints a row for something that was not measured. */
+  skip(name: string, why: string): void;
 }
 
 export interface Section {

@@ -1,5 +1,5 @@
 export const STEPS_A_RUN = 100;
-const STEPS_A_REQUEST = 500;
+export const STEPS_A_REQUEST = 500;
 const ARGUMENT_BYTES = 300;
 const RESULT_BYTES = 1_000;
 const VOCABULARY = 20_000;
@@ -53,18 +53,34 @@ export interface Workload {
 export const runLengths = (total: number, stepsARun = STEPS_A_RUN): number[] =>
   Array.from({ length: Math.ceil(total / stepsARun) }, (_, run) => Math.min(stepsARun, total - run * stepsARun));
 
+export const effectOf = (tool: string): "read" | "write" => (/^(?:update|send)/.test(tool) ? "write" : "read");
+
+interface WorkloadRun {
+  runId: string;
+  taskId: string;
+  goal: string;
+  length: number;
+  /** Read these before the next run. */
+  steps: Iterable<WorkloadStep>;
+}
+
+export function* workloadRuns(seed: number, total: number, stepsARun = STEPS_A_RUN): Generator<WorkloadRun> {
+  const { words, steps } = createWorkload(seed);
+  for (const [run, length] of runLengths(total, stepsARun).entries()) {
+    yield { runId: `bench-${seed}-${run}`, taskId: `task-${run % 20}`, goal: words(80), length, steps: steps(length) };
+  }
+}
+
 /** Bodies for `POST /events`. Runs of the usual length never span two, so those can be sent in any order. */
 export function eventRequests(seed: number, total: number, stepsARun = STEPS_A_RUN): Buffer[] {
-  const workload = createWorkload(seed);
   const requests: Buffer[] = [];
   const events: object[] = [];
   let made = 0;
-  for (const [run, length] of runLengths(total, stepsARun).entries()) {
-    const runId = `bench-${seed}-${run}`;
-    let seen = { text: workload.words(80) };
-    events.push({ runId, id: "start", type: "run.started", taskId: `task-${run % 20}`, agent: "bench", goal: seen });
-    for (const { step, tool, args, result } of workload.steps(length)) {
-      const effect = /^(?:update|send)/.test(tool) ? "write" : "read";
+  for (const { runId, taskId, goal, length, steps } of workloadRuns(seed, total, stepsARun)) {
+    let seen = { text: goal };
+    events.push({ runId, id: "start", type: "run.started", taskId, agent: "bench", goal: seen });
+    for (const { step, tool, args, result } of steps) {
+      const effect = effectOf(tool);
       const call = { tool, effect, args: { text: args }, observation: seen, policy: { rule: effect, version: "1" } };
       seen = { text: result };
       events.push({ runId, id: `s${step}`, type: "step", step, ...call });
