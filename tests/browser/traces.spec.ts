@@ -7,7 +7,11 @@ test("a collector's file becomes a run that says where it came from, and what it
   project,
 }, info) => {
   const trace = traceOf();
-  const spans = [trace.chat(1, "Where is order 7?"), trace.tool(2, { "gen_ai.tool.call.arguments": null }), trace.root()];
+  const spans = [
+    trace.chat(1, "Where is order 7?"),
+    trace.tool(2, { "gen_ai.tool.call.arguments": null }),
+    trace.root(),
+  ];
   const buffer = Buffer.from(spans.map((span) => JSON.stringify(exportOf([span]))).join("\n"));
 
   await project.signIn(page);
