@@ -1,18 +1,17 @@
 import { ChevronRight } from "lucide-react";
 import type { ReactNode } from "react";
 import { Section } from "@/components/ui/card";
-import { formatCount } from "@/components/ui/count";
 import { Link } from "@/components/ui/link";
 import { type Column, Table } from "@/components/ui/table";
 import { LazyBars } from "./lazy-bars";
-import type { ChartData, Figure } from "./series";
+import { type ChartData, type Figure, figureText } from "./series";
 import { Swatch } from "./swatch";
 
 function FigureLink({ figure }: { figure?: Figure }): ReactNode {
   if (!figure?.count) return <span className="text-faint">0</span>;
   return (
     <Link href={figure.href} className="link">
-      {formatCount(figure.count)}
+      {figureText(figure)}
     </Link>
   );
 }
@@ -63,7 +62,7 @@ export function Chart({ title, description, empty, data, className }: ChartProps
                   className="flex h-6 items-center gap-1.5 rounded px-1.5 text-muted hover:bg-hover"
                 >
                   <Swatch colour={colour} /> {label}{" "}
-                  <span className="font-medium text-fg tabular-nums">{formatCount(total.count)}</span>
+                  <span className="font-medium text-fg tabular-nums">{figureText(total)}</span>
                 </Link>
               </li>
             ))}

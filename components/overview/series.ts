@@ -1,6 +1,7 @@
 import { runsHref } from "@/components/runs/links";
 import { OUTCOME_WORDS } from "@/components/runs/outcome-badge";
 import type { Query } from "@/components/shell/href";
+import { formatCount } from "@/components/ui/count";
 import { formatTime } from "@/components/ui/time";
 import { DAY_MS } from "@/lib/core/retention";
 import { type Activity, type Overview, RANGES } from "@/lib/core/run/activity";
@@ -9,6 +10,8 @@ import { OUTCOMES, type Outcome } from "@/lib/core/run/outcome";
 /** A number, and the list of runs behind it. */
 export interface Figure {
   count: number;
+  /** How it is written, if not as a whole number. */
+  text?: string;
   href: string;
 }
 
@@ -40,12 +43,20 @@ const OUTCOME_COLOURS: Record<Outcome, string> = {
   not_recorded: "neutral",
 };
 
+export const figureText = ({ count, text }: Figure): string => text ?? formatCount(count);
+
+const DAY_TICK = new Intl.DateTimeFormat("en-GB", { day: "numeric", month: "short", timeZone: "UTC" });
+
+export const dayPeriod = (day: string): ChartData["periods"][number] => ({
+  label: formatTime(day, "day"),
+  tick: DAY_TICK.format(new Date(day)),
+});
+
 function periodsOf({ range, buckets }: Overview): ChartData["periods"] {
   const { bucketMs, buckets: length } = RANGES[range];
-  const day = new Intl.DateTimeFormat("en-GB", { day: "numeric", month: "short", timeZone: "UTC" });
   return buckets.map(({ from }) => {
-    const [date, time] = [day.format(new Date(from)), from.slice(11, 16)];
-    if (bucketMs === DAY_MS) return { label: formatTime(from, "day"), tick: date };
+    if (bucketMs === DAY_MS) return dayPeriod(from);
+    const [date, time] = [dayPeriod(from).tick, from.slice(11, 16)];
     const spansDays = bucketMs * length > DAY_MS;
     return { label: formatTime(from, "minute"), tick: time === "00:00" ? date : spansDays ? "" : time };
   });

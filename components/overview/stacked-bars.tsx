@@ -1,14 +1,15 @@
 import type { ReactNode } from "react";
 import { Bar, BarChart, type BarShapeProps, CartesianGrid, Tooltip, XAxis, YAxis } from "recharts";
-import { formatCount } from "@/components/ui/count";
 import { Link } from "@/components/ui/link";
-import type { ChartData, Series } from "./series";
+import { type ChartData, type Figure, figureText, type Series } from "./series";
 import { Swatch } from "./swatch";
 
 const AXIS = { tickLine: false, axisLine: false, tick: { fill: "var(--color-faint)", fontSize: 11 } };
 
 /** One failure among a thousand runs must still be there to see and to click. */
 const LEAST_HEIGHT = 3;
+
+const formatTick = (tick: number): string => tick.toLocaleString("en-US", { maximumSignificantDigits: 15 });
 
 function Segment({
   x,
@@ -26,7 +27,7 @@ function Segment({
     <Link
       href={figure.href}
       tabIndex={-1}
-      aria-label={`${series.label}: ${figure.count}, ${periods[payload.period]?.label}`}
+      aria-label={`${series.label}: ${figure.text ?? figure.count}, ${periods[payload.period]?.label}`}
     >
       <rect
         x={x}
@@ -50,7 +51,7 @@ function Readout({ periods, series, period }: ChartData & { period: number }): R
       {present.map(({ label, colour, figures }) => (
         <p key={label} className="flex items-center gap-2">
           <Swatch colour={colour} /> {label}
-          <span className="ml-auto pl-4 font-medium tabular-nums">{formatCount(figures[period]?.count ?? 0)}</span>
+          <span className="ml-auto pl-4 font-medium tabular-nums">{figureText(figures[period] as Figure)}</span>
         </p>
       ))}
     </div>
@@ -80,7 +81,13 @@ export default function StackedBars({ periods, series }: ChartData): ReactNode {
         height={24}
         {...AXIS}
       />
-      <YAxis allowDecimals={false} tickCount={3} width="auto" tickFormatter={formatCount} {...AXIS} />
+      <YAxis
+        allowDecimals={series.some(({ total }) => total.text)}
+        tickCount={3}
+        width="auto"
+        tickFormatter={formatTick}
+        {...AXIS}
+      />
       <Tooltip
         isAnimationActive={false}
         cursor={{ fill: "var(--color-hover)", stroke: "none" }}

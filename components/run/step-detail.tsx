@@ -4,8 +4,10 @@ import { ExportMenu } from "@/components/exports/export-menu";
 import { StepFindings } from "@/components/findings/run-findings";
 import { AddStepToCase } from "@/components/halts/run-response";
 import { SelectedOrigins } from "@/components/origins/selected-origins";
+import { ruleHref } from "@/components/policies/links";
 import { runHref } from "@/components/runs/links";
 import { pivotHref } from "@/components/search/links";
+import { RulePivot } from "@/components/search/pivot-links";
 import { Badge } from "@/components/ui/badge";
 import { Description, DescriptionList } from "@/components/ui/description-list";
 import { Digest } from "@/components/ui/digest";
@@ -18,7 +20,7 @@ import { useRun } from "./run-context";
 import { EFFECT_BASES, formatDuration, NotRecorded, STEP_OUTCOMES } from "./step-words";
 import { useView } from "./use-view";
 
-function Pivot({ filter, value }: { filter: "tool" | "rule" | "version"; value: string }): ReactNode {
+function Pivot({ filter, value }: { filter: "tool" | "version"; value: string }): ReactNode {
   return (
     <Link href={pivotHref(useRun().run.project, filter, value)} title={`Runs with this ${filter}`} className="link">
       <HostileText text={value} mono />
@@ -54,7 +56,10 @@ export function StepDetail({ step }: { step: StepView }): ReactNode {
         <Description term={outcome === "denied" ? "Denied by" : "Accepted by"}>
           {policy ? (
             <>
-              <Pivot filter="rule" value={policy.rule} /> at version <Pivot filter="version" value={policy.version} />
+              <Link href={ruleHref(run.project, policy)} title="Read this rule, as it was then" className="link">
+                <HostileText text={policy.rule} mono />
+              </Link>
+              <RulePivot rule={policy.rule} /> at version <Pivot filter="version" value={policy.version} />
               {policy.set && <HostileText text={` of ${policy.set}`} />}
             </>
           ) : (

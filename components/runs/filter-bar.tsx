@@ -3,6 +3,7 @@
 import { LoaderCircle, Search } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { type FormEvent, type ReactNode, useOptimistic, useTransition } from "react";
+import { ScoreFilter } from "@/components/scores/score-filter";
 import { type Query, withQuery } from "@/components/shell/href";
 import { Button } from "@/components/ui/button";
 import { ChoiceFilter } from "@/components/ui/filter-chip";
@@ -22,7 +23,13 @@ const WORD_FILTERS = [
   },
 ];
 
-export function FilterBar({ query: loaded, names }: { query: Query; names: Record<NameFilter, string[]> }): ReactNode {
+export function FilterBar({
+  query: loaded,
+  names,
+}: {
+  query: Query;
+  names: Record<NameFilter | "score", string[]>;
+}): ReactNode {
   const router = useRouter();
   const [loading, startLoading] = useTransition();
   // A second choice made while the first is loading builds on the first.
@@ -84,6 +91,7 @@ export function FilterBar({ query: loaded, names }: { query: Query; names: Recor
           {...bind(name)}
         />
       ))}
+      <ScoreFilter query={query} names={names.score} onChange={change} />
       <TimeFilter from={query.from} to={query.to} onChange={change} />
       {isFiltered(query) && (
         <Button variant="ghost" size="sm" onClick={() => show({ project: query.project })}>

@@ -5,6 +5,6 @@ export const NAME_FILTERS = { task: "Task", agent: "Agent", tool: "Tool", rule: 
 
 export type NameFilter = keyof typeof NAME_FILTERS;
 
-const FILTERS = [...Object.keys(NAME_FILTERS), "runId", "outcome", "integrity", "has", "from", "to"];
+const FILTERS = [...Object.keys(NAME_FILTERS), "runId", "outcome", "integrity", "has", "score", "from", "to"];
 
 export const isFiltered = (query: Query): boolean => FILTERS.some((filter) => query[filter]);

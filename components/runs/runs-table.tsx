@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { ScoreBadges } from "@/components/scores/score-badges";
 import { Badge } from "@/components/ui/badge";
 import { formatCount } from "@/components/ui/count";
 import { HostileText } from "@/components/ui/hostile-text";
@@ -6,6 +7,7 @@ import { Link } from "@/components/ui/link";
 import { type Column, RowLink, Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import type { RunSummary } from "@/lib/core/run/views";
+import type { BriefScore } from "@/lib/core/scores/score";
 import { plural } from "@/lib/core/text";
 import { IntegrityBadge } from "./integrity-badge";
 import { runHref, taskHref } from "./links";
@@ -65,7 +67,7 @@ function VariantCell({ run }: { run: RunSummary }): ReactNode {
 
 function Signals({ run: { denials, errors, gaps } }: { run: RunSummary }): ReactNode {
   return (
-    <div className="flex gap-1">
+    <div className="flex gap-1 empty:hidden">
       {denials > 0 && <Badge tone="danger">{formatCount(denials)} denied</Badge>}
       {gaps.length > 0 && <Badge tone="warn">{plural(gaps.length, "gap")}</Badge>}
       {errors > 0 && <Badge>{plural(errors, "error")}</Badge>}
@@ -73,7 +75,15 @@ function Signals({ run: { denials, errors, gaps } }: { run: RunSummary }): React
   );
 }
 
-export function RunsTable({ runs, ofOneTask }: { runs: readonly RunSummary[]; ofOneTask?: boolean }): ReactNode {
+interface RunsTableProps {
+  runs: readonly RunSummary[];
+  ofOneTask?: boolean;
+  /** By ref. One of each run is shown: that named `firstScore`, if it has it. */
+  scores?: Record<string, BriefScore[]>;
+  firstScore?: string;
+}
+
+export function RunsTable({ runs, ofOneTask, scores = {}, firstScore }: RunsTableProps): ReactNode {
   const columns: Column<RunSummary>[] = [
     { header: "Run", cell: (run) => <RunCell run={run} />, className: "w-full min-w-48 max-w-0" },
     ofOneTask
@@ -93,7 +103,7 @@ export function RunsTable({ runs, ofOneTask }: { runs: readonly RunSummary[]; of
       cell: (run) => <IntegrityBadge integrity={run.integrity} reconstructed={run.reconstructed} />,
     },
     { header: "Steps", cell: (run) => formatCount(run.steps), align: "right" },
-    { header: "Signals", cell: (run) => <Signals run={run} /> },
+    { header: "Signals", cell: (run) => (<div className="flex flex-col items-start gap-0.5"><Signals run={run} /><ScoreBadges scores={scores[run.ref] ?? []} most={1} first={firstScore} /></div>) },
     {
       header: "First received",
       cell: (run) => (

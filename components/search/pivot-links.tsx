@@ -30,3 +30,11 @@ export function DigestPivot({ digest }: { digest: string }): ReactNode {
 export function ValuePivot({ value }: { value: string }): ReactNode {
   return <IconLink label="Runs with this value" hrefIn={(project) => searchHref(project, searchableStart(value))} />;
 }
+
+export function RulePivot({ rule }: { rule: string }): ReactNode {
+  return (
+    <span className="inline-flex align-middle">
+      <IconLink label="Runs with this rule" hrefIn={(project) => pivotHref(project, "rule", rule)} />
+    </span>
+  );
+}

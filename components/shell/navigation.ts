@@ -1,4 +1,6 @@
 import {
+  BookLock,
+  Coins,
   Flag,
   FolderOpen,
   LayoutDashboard,
@@ -33,6 +35,8 @@ export const NAVIGATION: Destination[] = [
   { label: "Search", path: "/search", icon: Search },
   { label: "Cases", path: "/cases", icon: FolderOpen },
   { label: "Approvals", path: "/approvals", icon: UserCheck, alsoAt: ["/effects"], Indicator: WaitingCount },
+  { label: "Policies", path: "/policies", icon: BookLock },
+  { label: "Cost", path: "/cost", icon: Coins },
   { label: "Governance", path: "/governance", icon: Scale },
   { label: "Evidence", path: "/evidence", icon: ShieldCheck },
   { label: "Access log", path: "/access-log", icon: ScrollText },

@@ -29,6 +29,12 @@ const RULES: Record<string, Permission | "session" | "nothing"> = {
   addNoteAction: "incidents.respond",
   removeItemAction: "incidents.respond",
 
+  gradeAction: "runs.grade",
+  registerPolicyAction: "policies.register",
+  setPriceAction: "prices.manage",
+  removePriceAction: "prices.manage",
+  loadPricesAction: "prices.manage",
+
   previewPolicyAction: "retention.manage",
   setPolicyAction: "retention.manage",
   placeHoldAction: "data.govern",
@@ -122,7 +128,7 @@ test("each server action refuses strangers, keys, other projects and every role 
       expect(await call(action, headers, project.id), name).toContain("Your session has ended");
     expect(await call(action, outsider, project.id), name).toContain("There is no such project");
     if (rule === "session") continue;
-    if (/^(?:decide|settle|assign|update|addNote|removeItem|holdCase)/.test(name)) {
+    if (/^(?:decide|grade|settle|assign|update|addNote|removeItem|holdCase)/.test(name)) {
       expect(await call(action, outsider, other.id), name).toContain("There is no such");
     }
     for (const { role, headers } of members) {

@@ -13,15 +13,17 @@ import { PageHeader } from "@/components/ui/page-header";
 import { explainRefusal } from "@/lib/core/access";
 import { facetValues } from "@/lib/features/runs/facet-values";
 import { listRuns } from "@/lib/features/runs/list-runs";
+import { briefScores, scoreNames } from "@/lib/features/scores/brief-scores";
 import { can } from "@/lib/server/actor";
 
 export const metadata: Metadata = { title: "Runs" };
 
 export default projectPage("/runs", async ({ ctx, actor, query }) => {
   const kinds = Object.keys(NAME_FILTERS) as NameFilter[];
-  const [page, names] = await Promise.all([
+  const [page, names, score] = await Promise.all([
     listRuns(ctx, actor, { limit: RUNS_PER_PAGE, ...query }),
     Promise.all(kinds.map(async (kind) => [kind, await facetValues(ctx, actor, kind)])),
+    scoreNames(ctx, actor),
   ]);
   // Checks follow an import closely. Otherwise the list holds still, so that no row moves under the pointer.
   const justImported = page.items.some(
@@ -41,12 +43,12 @@ export default projectPage("/runs", async ({ ctx, actor, query }) => {
         }
         description={!can(actor, "content.read") && `Goals are hidden. ${explainRefusal("content.read")}`}
       />
-      <FilterBar query={query} names={Object.fromEntries(names)} />
+      <FilterBar query={query} names={{ ...Object.fromEntries(names), score }} />
       {justImported && <AutoRefresh />}
       <Card>
         {page.items.length > 0 ? (
           <>
-            <RunsTable runs={page.items} />
+            <RunsTable runs={page.items} scores={await briefScores(ctx, page.items)} firstScore={query.score} />
             <RunsPager path="/runs" query={query} page={page} />
           </>
         ) : (

@@ -1,6 +1,7 @@
 import { type SQL, sql } from "drizzle-orm";
 import { arrayOf, type Db } from "@/db/database";
 import type { CostReport, CostRow, CostSums } from "@/lib/core/cost/views";
+import { LIMITS } from "@/lib/core/limits";
 import { cursorParts, pageOf } from "@/lib/core/paging";
 import type { Page } from "@/lib/core/run/views";
 import { validate } from "@/lib/core/validate";
@@ -47,21 +48,41 @@ async function newest(db: Db, query: CostQuery): Promise<Page<CostRow>> {
   return { items: rows, nextCursor };
 }
 
-/** What the project's calls cost, in groups and in all. */
-export async function getCosts(ctx: Context, actor: Actor, input: unknown): Promise<CostReport> {
+async function reportOf(db: Db, query: CostQuery, waiting: number): Promise<CostReport> {
+  const [all] = await db.rows<CostSums & Pick<CostReport, "currency">>(
+    sql`select currency, ${SUMS} from (${sumCosts(query, "all")}) sums`,
+  );
+  const { currency: busiest, ...total } = all ?? { currency: null, ...NOTHING };
+  const currency = query.currency && Object.hasOwn(total.amounts, query.currency) ? query.currency : busiest;
+  const isByAge = query.order === "newest" && (query.by === "task" || query.by === "run");
+  const page = await (isByAge ? newest : costliest)(db, { ...query, currency: currency ?? undefined });
+  return { ...page, total, currency, waiting };
+}
+
+/** Reads in one view of the store, so that rows add up to their total beside ingest too. */
+async function inOneView<Result>(
+  ctx: Context,
+  actor: Actor,
+  input: unknown,
+  read: (db: Db, query: CostQuery, waiting: number) => Promise<Result>,
+): Promise<Result> {
   authorise(actor, "runs.read");
   const query = { ...validate(costQuery, input), project: actor.project };
   const waiting = await catchUpUsage(ctx, actor);
   return ctx.db.transaction(async (tx) => {
-    // One view for both queries, so that the rows add up to the total beside ingest too.
     await tx.rows(sql`set transaction isolation level repeatable read`);
-    const [all] = await tx.rows<CostSums & Pick<CostReport, "currency">>(
-      sql`select currency, ${SUMS} from (${sumCosts(query, "all")}) sums`,
-    );
-    const { currency: busiest, ...total } = all ?? { currency: null, ...NOTHING };
-    const currency = query.currency ?? busiest;
-    const isByAge = query.order === "newest" && (query.by === "task" || query.by === "run");
-    const page = await (isByAge ? newest : costliest)(tx, { ...query, currency: currency ?? undefined });
-    return { ...page, total, currency, waiting };
+    return read(tx, query, waiting);
   });
 }
+
+/** What the project's calls cost, in groups and in all. */
+export const getCosts = (ctx: Context, actor: Actor, input: unknown): Promise<CostReport> =>
+  inOneView(ctx, actor, input, reportOf);
+
+/** The same, and beside it the same calls by day. */
+export const getCostsWithDays = (ctx: Context, actor: Actor, input: unknown): Promise<[CostReport, CostReport]> =>
+  inOneView(ctx, actor, input, async (db, query, waiting) => {
+    const report = await reportOf(db, query, waiting);
+    const days = await costliest(db, { ...query, by: "day", limit: LIMITS.pageSize, cursor: undefined });
+    return [report, { ...report, ...days }];
+  });

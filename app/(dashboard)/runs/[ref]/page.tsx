@@ -14,18 +14,21 @@ import { RunProvider } from "@/components/run/run-context";
 import { RunHeader } from "@/components/run/run-header";
 import { TimelineTab } from "@/components/run/timeline-tab";
 import { runHref } from "@/components/runs/links";
+import { ScoreBadges } from "@/components/scores/score-badges";
 import { InProject } from "@/components/shell/current-project";
 import { withQuery } from "@/components/shell/href";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Tabs } from "@/components/ui/tabs";
 import { isIntentlogError } from "@/lib/core/errors";
 import { checksOnOpening } from "@/lib/core/timeline/check-schedule";
+import { briefScores } from "@/lib/features/scores/brief-scores";
 import { getRun } from "@/lib/features/timeline/get-run";
 import { listRelatives } from "@/lib/features/timeline/list-relatives";
 import { locate } from "@/lib/features/timeline/locate";
 import { resumeLeads } from "@/lib/features/timeline/resume-leads";
 import { can } from "@/lib/server/actor";
 import { firstWindows, wholeNumber } from "./first-windows";
+import { scoresTab } from "./scores-tab";
 
 export const metadata: Metadata = { title: "Run" };
 
@@ -49,14 +52,18 @@ export default signedInPage<{ ref: string }>(
       redirect(withQuery(runHref(ref), step === null ? { entry: String(entry) } : { step: String(step) }));
     }
     const showsIntent = query.tab === "intent";
-    const [leads, relatives, windows] = await Promise.all([
+    const showsScores = query.tab === "scores";
+    const showsTimeline = !showsIntent && !showsScores;
+    const [leads, relatives, windows, { [ref]: scores = [] }] = await Promise.all([
       resumeLeads(ctx, actor, ref),
       listRelatives(ctx, actor, run),
-      showsIntent ? {} : firstWindows({ ctx, actor }, run, query),
+      showsTimeline ? firstWindows({ ctx, actor }, run, query) : {},
+      briefScores(ctx, [run]),
     ]);
     const tabs = [
-      { label: "Timeline", href: runHref(ref), current: !showsIntent },
+      { label: "Timeline", href: runHref(ref), current: showsTimeline },
       { label: "Intent", href: `${runHref(ref)}?tab=intent`, current: showsIntent },
+      { label: "Scores", href: `${runHref(ref)}?tab=scores`, current: showsScores },
     ];
     return (
       <RunProvider rendered={run} checkNow={checksOnOpening(run, ctx.now().getTime())}>
@@ -78,16 +85,19 @@ export default signedInPage<{ ref: string }>(
           />
           <RunNotices />
           <div className="-mt-2 flex flex-wrap items-center justify-between gap-x-6 gap-y-2 shadow-[inset_0_-1px_var(--color-line)]">
-            <Tabs label="Views of this run" tabs={tabs} />
+            <div className="flex min-w-0 items-center gap-2 overflow-hidden">
+              <Tabs label="Views of this run" tabs={tabs} />
+              <ScoreBadges scores={scores} most={3} />
+            </div>
             <AccessPrompt />
           </div>
-          {showsIntent ? (
+          {showsIntent && (
             <DamageBoundary>
               <IntentTab />
             </DamageBoundary>
-          ) : (
-            <TimelineTab rendered={{ records: run.records, windows }} />
           )}
+          {showsScores && (await scoresTab({ ctx, actor }, run))}
+          {showsTimeline && <TimelineTab rendered={{ records: run.records, windows }} />}
         </div>
       </RunProvider>
     );
