@@ -10,7 +10,13 @@ const POLL_MS = 5_000;
 async function isCaughtUp({ api }: Store): Promise<boolean> {
   const waiting = async (path: string): Promise<number> => (await api.get<{ waiting: number }>(path)).waiting;
   const { items } = await api.get<{ items: unknown[] }>("/runs?integrity=unchecked&limit=1");
-  return items.length + (await waiting("/search/index")) + (await waiting("/findings?limit=1")) === 0;
+  return (
+    items.length +
+      (await waiting("/search/index")) +
+      (await waiting("/findings?limit=1")) +
+      (await waiting("/costs")) ===
+    0
+  );
 }
 
 async function catchUp(store: Store): Promise<void> {

@@ -11,11 +11,17 @@ import { longRunId, SHARED_DOCUMENT } from "./skewed-runs";
 export const SHARED_DIGEST = digestOf(SHARED_DOCUMENT, sha256);
 
 const PIVOTS = [`kind=digest&value=${SHARED_DIGEST}`, "kind=tool&value=get_order", "kind=rule&value=write"];
+const COST_VIEWS = ["by=tool", "by=task&order=newest", "by=task&order=cost", "by=run&task=task-1"];
 const RUN_FILTERS = ["", "tool=get_order", "tool=pay", "task=planted", "outcome=error", "has=denials", "has=gaps"];
 
 /** The queries with which a path is timed, where it is not just the bare path. */
 const QUERIES: Record<string, string[]> = {
   "/runs": [...RUN_FILTERS, "integrity=broken", "agent=agent-3&version=2&tool=pay"],
+  "/costs": COST_VIEWS,
+  "/cost": COST_VIEWS,
+  "/policies/set": ["set=default"],
+  "/policies/text": ["version=1"],
+  "/policies/diff": ["from=1&to=2"],
   "/pivots": PIVOTS,
   "/search": ["q=AC-000001", "q=planted"],
   "/tasks": ["id=planted"],
@@ -33,6 +39,8 @@ export async function examplesIn({ api }: Store, size: number): Promise<Examples
   const { id: finding = "" } = await first("/findings?kind=untrusted_flow");
   const items = finding ? [{ ref }, { finding }] : [{ ref }];
   const { id } = await api.post<{ id: string }>("/cases", { title: "Benchmark", items });
+  for (const version of ["1", "2"])
+    await api.post("/policies/versions", { version, text: `read ${version}\nwrite`, rules: ["read", "write"] });
   return { ref, step: "2", digest: SHARED_DIGEST, "findings/id": finding, "cases/id": id };
 }
 

@@ -103,7 +103,15 @@ export function RunsTable({ runs, ofOneTask, scores = {}, firstScore }: RunsTabl
       cell: (run) => <IntegrityBadge integrity={run.integrity} reconstructed={run.reconstructed} />,
     },
     { header: "Steps", cell: (run) => formatCount(run.steps), align: "right" },
-    { header: "Signals", cell: (run) => (<div className="flex flex-col items-start gap-0.5"><Signals run={run} /><ScoreBadges scores={scores[run.ref] ?? []} most={1} first={firstScore} /></div>) },
+    {
+      header: "Signals",
+      cell: (run) => (
+        <div className="flex flex-col items-start gap-0.5">
+          <Signals run={run} />
+          <ScoreBadges scores={scores[run.ref] ?? []} most={1} first={firstScore} />
+        </div>
+      ),
+    },
     {
       header: "First received",
       cell: (run) => (

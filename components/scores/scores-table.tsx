@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { Locked } from "@/components/content/access-prompt";
+import { ReasonText } from "@/components/governance/reason-text";
 import { runHref } from "@/components/runs/links";
 import { Badge } from "@/components/ui/badge";
 import { HostileText } from "@/components/ui/hostile-text";
@@ -33,13 +34,26 @@ function Value({ value, current, altered }: ScoreView): ReactNode {
   );
 }
 
-function Comment({ comment }: ScoreView): ReactNode {
+function Comment({ project, comment }: Pick<ScoreView, "comment"> & { project: string }): ReactNode {
   if (!comment) return null;
-  if (comment.state === "available") return <HostileText text={comment.text} layout="block" />;
+  if (comment.state === "available")
+    return (
+      <span className="whitespace-pre-wrap">
+        <ReasonText project={project} reason={comment} />
+      </span>
+    );
   return comment.state === "hidden" ? <Locked /> : <span className="text-faint">Erased</span>;
 }
 
-export function ScoresTable({ runRef, scores }: { runRef: string; scores: readonly ScoreView[] }): ReactNode {
+export function ScoresTable({
+  project,
+  runRef,
+  scores,
+}: {
+  project: string;
+  runRef: string;
+  scores: readonly ScoreView[];
+}): ReactNode {
   const columns: Column<ScoreView>[] = [
     { header: "Score", className: "min-w-36", cell: ({ name }) => <HostileText text={name} className="font-medium" /> },
     { header: "Value", cell: (score) => <Value {...score} /> },
@@ -61,7 +75,11 @@ export function ScoresTable({ runRef, scores }: { runRef: string; scores: readon
         </span>
       ),
     },
-    { header: "Comment", className: "w-1/3 min-w-48", cell: (score) => <Comment {...score} /> },
+    {
+      header: "Comment",
+      className: "w-1/3 min-w-48",
+      cell: ({ comment }) => <Comment project={project} comment={comment} />,
+    },
     { header: "When", className: "text-muted text-xs", cell: ({ at }) => <Time value={at} precision="minute" /> },
   ];
   return (

@@ -1,5 +1,8 @@
 import { z } from "zod";
+import type { Digest } from "@/lib/core/crypto";
 import { list, name, stepNumber, storableText } from "@/lib/core/events/fields";
+
+export const RUN_SCORED = "run.scored";
 
 /** A person's scores are filed under their own id, which no program may take. */
 export const PERSON_PREFIX = "user:";
@@ -37,7 +40,7 @@ export interface ScoreView extends ScoreDetails {
   /** The row by which lists show and filter it differs from the audit chain, from which all of this is read. */
   altered: boolean;
   /** `hidden` from whoever may not read the run's content, or has not given a reason yet. */
-  comment: { state: "available"; text: string } | { state: "hidden" | "erased" } | null;
+  comment: { state: "available"; text: string; digest: Digest } | { state: "hidden" | "erased" } | null;
 }
 
 export type BriefScore = Pick<ScoreDetails, "name" | "value">;

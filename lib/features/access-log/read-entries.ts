@@ -5,6 +5,7 @@ import type { AccessEntry } from "@/lib/core/access-log";
 import { decodeText } from "@/lib/core/content/encode";
 import { isDigest } from "@/lib/core/crypto";
 import type { RecordOf } from "@/lib/core/ledger/record";
+import { RUN_SCORED } from "@/lib/core/scores/score";
 import { senderNames } from "@/lib/features/access/sender-names";
 import { liveReferences } from "@/lib/features/content/live-bytes";
 import type { Reference } from "@/lib/features/content/references";
@@ -14,10 +15,10 @@ import type { Context } from "@/lib/server/context";
 
 type AuditRecord = RecordOf<"audit">;
 
-/** A read names the reason under which it was made by that reason's digest. */
+/** A read names the reason under which it was made by that reason's digest. A score's comment is read on its run. */
 function reasonOf(chain: Chain, record: AuditRecord): Reference | undefined {
   const digest = String(record.event.note?.digest ?? record.event.details?.underReason);
-  if (!isDigest(digest)) return undefined;
+  if (!isDigest(digest) || record.event.action === RUN_SCORED) return undefined;
   return { holder: { chain, state: null }, record, ref: { digest, size: 0 }, contentClass: "audit", field: "note" };
 }
 
@@ -57,6 +58,7 @@ export async function entriesBetween(ctx: Context, chain: Chain, first: number, 
   return found.map((record, index) => {
     const { position, receivedAt: at, sender, event } = record;
     const { underReason: _cited, ...details } = event.details ?? {};
+    if (event.action === RUN_SCORED && event.note) details.comment = event.note.digest;
     const [ref, cited] = [refOf(record), given[index]];
     const reason = cited && reasons.get(cited.ref);
     return {

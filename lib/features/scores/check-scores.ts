@@ -1,9 +1,9 @@
 import { sql } from "drizzle-orm";
 import { type Db, rowSet } from "@/db/database";
 import { canonicalJson } from "@/lib/core/json/canonical";
+import { RUN_SCORED } from "@/lib/core/scores/score";
 import { type AuditRecord, auditLength, entriesOf } from "@/lib/features/audit/read-entries";
 import { RECORDS_AT_ONCE } from "@/lib/features/ledger/read-records";
-import { RUN_SCORED } from "./post-score";
 
 interface Found {
   isKept: boolean;

@@ -2,12 +2,11 @@ import { eq, sql } from "drizzle-orm";
 import { z } from "zod";
 import { type Db, rowSet } from "@/db/database";
 import { scores } from "@/db/schema/scores";
-import { scoreRequest } from "@/lib/core/scores/score";
+import { RUN_SCORED, scoreRequest } from "@/lib/core/scores/score";
 import { entriesOf } from "@/lib/features/audit/read-entries";
 import { auditRef } from "@/lib/features/audit/record-audit";
 import { RECORDS_AT_ONCE } from "@/lib/features/ledger/read-records";
 import type { Derived } from "@/lib/server/derived";
-import { RUN_SCORED } from "./post-score";
 
 const { name, value } = scoreRequest.shape;
 const indexed = z.object({ name, value, grader: name });

@@ -1,6 +1,6 @@
 import { desc, eq } from "drizzle-orm";
 import { scores } from "@/db/schema/scores";
-import { PERSON_PREFIX, type ScoreDetails, type ScoreView, SOURCE_GRADER } from "@/lib/core/scores/score";
+import { PERSON_PREFIX, RUN_SCORED, type ScoreDetails, type ScoreView, SOURCE_GRADER } from "@/lib/core/scores/score";
 import { senderNames } from "@/lib/features/access/sender-names";
 import { type AuditRecord, entriesAt } from "@/lib/features/audit/read-entries";
 import { recordAudit } from "@/lib/features/audit/record-audit";
@@ -10,7 +10,6 @@ import { reasonReader } from "@/lib/features/retention/reasons";
 import { actingOn, openRun, type Run } from "@/lib/features/runs/find-run";
 import { type Actor, senderOf } from "@/lib/server/actor";
 import type { Context } from "@/lib/server/context";
-import { RUN_SCORED } from "./post-score";
 
 /** A comment may quote the run, so another's is read as content is: with the role and a reason, and on record. */
 async function commentReader(
@@ -31,8 +30,8 @@ async function commentReader(
   return (entry) => {
     if (!entry.event.note) return null;
     if (!readsOthers && !isOwn(entry)) return { state: "hidden" };
-    const { text } = read(entry.event.note.digest);
-    return text === null ? { state: "erased" } : { state: "available", text };
+    const { text, digest } = read(entry.event.note.digest);
+    return text === null ? { state: "erased" } : { state: "available", text, digest };
   };
 }
 

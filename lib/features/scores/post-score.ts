@@ -5,7 +5,7 @@ import { digestOf } from "@/lib/core/crypto";
 import { IntentlogError } from "@/lib/core/errors";
 import { canonicalJson } from "@/lib/core/json/canonical";
 import { LIMITS } from "@/lib/core/limits";
-import { type ScoreDetails, scoreRequest } from "@/lib/core/scores/score";
+import { RUN_SCORED, type ScoreDetails, scoreRequest } from "@/lib/core/scores/score";
 import { plural } from "@/lib/core/text";
 import { validate } from "@/lib/core/validate";
 import { entriesAt } from "@/lib/features/audit/read-entries";
@@ -16,8 +16,6 @@ import { actingOn, openRun, type Run } from "@/lib/features/runs/find-run";
 import { type Actor, senderOf } from "@/lib/server/actor";
 import type { Context } from "@/lib/server/context";
 import { sha256 } from "@/lib/server/crypto";
-
-export const RUN_SCORED = "run.scored";
 
 function refuse(path: string, message: string): never {
   throw new IntentlogError("invalid_request", `${path}: ${message}`, { issues: [{ path, message }] });

@@ -1,11 +1,13 @@
 import { parse } from "csv-parse/sync";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { createApi } from "@/lib/api/api";
 import { COST_GROUPS } from "@/lib/core/cost/views";
 import { rebuildStore } from "@/lib/features/integrity/rebuild";
 import { countUsage } from "@/lib/features/usage/count-usage";
 import { type Call, sumOf, sumsBy, units, workload } from "@/tests/support/costs";
 import { runOf } from "@/tests/support/events";
 import { type Governed, openGoverned } from "@/tests/support/governance";
+import { exportOf, traceOf } from "@/tests/support/spans";
 import { OPERATOR } from "../evidence/support";
 
 let store: Governed;
@@ -166,6 +168,19 @@ test("a long run is counted in turns, and a late result replaces the listed pric
   await store.tamper("update records set tool = 'other' where step = 700 and type = 'step'");
   await store.key.record([run.result(1, { cost: { amount: "1", currency: "USD" } })]);
   expect(await totalOf("long")).toMatchObject({ amounts: { USD: "6.996" }, listedCalls: 1_499, reportedCalls: 1 });
+});
+
+test("calls move to the task and agent that a trace's root span names later", async () => {
+  const trace = traceOf();
+  const names = { "gen_ai.operation.name": "invoke_agent", "gen_ai.agent.name": "late", "intentlog.task_id": "named" };
+  for (const span of [trace.tool(1), trace.root(names)]) {
+    const headers = { ...store.key.headers, "content-type": "application/json" };
+    const body = JSON.stringify(exportOf([span]));
+    await createApi(store.ctx)(new Request("http://localhost/v1/traces", { method: "POST", headers, body }));
+    await count();
+  }
+  expect(await rowsOf("by=agent&tool=get_1")).toMatchObject([{ key: "late", unpricedCalls: 1 }]);
+  expect(await rowsOf("by=task&tool=get_1")).toMatchObject([{ key: "named", unpricedCalls: 1 }]);
 });
 
 test("servers that count at once count each call once", async () => {

@@ -4,7 +4,7 @@ import { createApi } from "@/lib/api/api";
 import { rebuildStore } from "@/lib/features/integrity/rebuild";
 import { SERVER_URL } from "@/tests/support/database";
 import { runOf } from "@/tests/support/events";
-import { type Governed, openGoverned } from "@/tests/support/governance";
+import { digestOfText, type Governed, openGoverned } from "@/tests/support/governance";
 import { OPERATOR, remove } from "../evidence/support";
 
 let store: Governed;
@@ -151,7 +151,8 @@ test("a comment is content: it needs the role, is read on record, and is erased 
   await (await store.keyWith(["grade"])).post(`/runs/${ref}/scores`, { ...SCORE, comment: text });
   const commentFor = async (client) => (await client.get(`/runs/${ref}/scores`)).body.items[0].comment;
   expect(await commentFor(await store.keyWith(["read"]))).toEqual({ state: "hidden" });
-  expect(await commentFor(store.key)).toEqual({ state: "available", text });
+  expect(await commentFor(store.key)).toEqual({ state: "available", text, digest: digestOfText(text) });
+  expect((await store.key.get("/access-log?q=zqmarkerzq")).body.items).toEqual([]);
   expect((await store.key.get("/access-log")).body.items).toContainEqual(
     expect.objectContaining({ action: "comments.read", target: ref }),
   );
@@ -160,5 +161,26 @@ test("a comment is content: it needs the role, is read on record, and is erased 
   await store.runJobs();
   expect(await commentFor(store.key)).toEqual({ state: "erased" });
   expect(await store.placesOf("zqmarkerzq")).toEqual([]);
+  expect(await store.failures()).toEqual([]);
+});
+
+test("the migration brings older runs into the feed, the costs and the filter by score", async () => {
+  const look = async () => [
+    (await store.operator.get("/feed?limit=1000")).body.items.map(({ ref }) => ref).sort(),
+    (await store.operator.get("/costs")).body.items,
+    await refsOf("score=utility&grader=source"),
+  ];
+  await store.catchUp();
+  const before = await look();
+  expect(before).not.toContainEqual([]);
+  const backFills = readFileSync("db/migrations/0003_guards.sql", "utf8")
+    .split("--> statement-breakpoint")
+    .filter((statement) => /INSERT INTO (?:usage_runs|grading_feed)|'score'/.test(statement));
+  await store.tamper(
+    "truncate usage_runs, run_costs, daily_costs, run_rules, daily_rules, grading_feed",
+    "delete from run_facets where kind = 'score'",
+    ...backFills,
+  );
+  expect(await look()).toEqual(before);
   expect(await store.failures()).toEqual([]);
 });

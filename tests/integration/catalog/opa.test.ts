@@ -7,6 +7,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
 import { opaPolicy } from "@/lib/sdk/adapters/opa";
+import { documentedPolicy } from "@/tests/support/policy-docs";
 
 /** Set this to the path of the `opa` program. */
 const OPA = process.env.INTENTLOG_TEST_OPA;
@@ -66,7 +67,7 @@ describe.skipIf(!OPA)("on an OPA server", () => {
   afterAll(() => stop());
 
   test("a decision has the policy's rule, the bundle's revision and OPA's decision id", async () => {
-    expect(await ask("support/decision", call("issue_refund", { cents: 500 }), { set: "support" })).toEqual({
+    expect(await documentedPolicy({ opaPolicy }, { OPA_URL: base })(call("issue_refund", { cents: 500 }))).toEqual({
       allow: true,
       rule: "refunds.under-limit",
       version: "r42",

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { cedarPolicy } from "@/lib/sdk/adapters/cedar";
 import { runOf } from "@/tests/support/events";
+import { documentedPolicy } from "@/tests/support/policy-docs";
 import { clientOf, digestOf, ready, runOptions } from "@/tests/support/sdk";
 import { storeForFile } from "@/tests/support/store";
 import { remove } from "../evidence/support";
@@ -40,7 +41,7 @@ test("an agent's own key cannot register a text, and one past the limit is refus
 test("a step that Cedar decided leads to its rule's text, with no version given on either side", async () => {
   await register({ set: "support" });
   const { log } = clientOf(store);
-  const run = ready(await log.open(runOptions({ policy: cedarPolicy({ policies: CEDAR, set: "support" }) })));
+  const run = ready(await log.open(runOptions({ policy: documentedPolicy({ cedarPolicy }) })));
   const refund = run.tool("issue_refund", { effect: "once" }, (_args: object) => "done");
   await expect(refund({ cents: 5, method: "gift_card" })).rejects.toMatchObject({ code: "policy_denied" });
   const [{ policy }] = await list(`/runs/${run.ref}/steps`);

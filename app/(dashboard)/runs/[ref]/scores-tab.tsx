@@ -38,7 +38,7 @@ export async function scoresTab({ ctx, actor }: Visit, { ref, project }: RunSumm
   return (
     <Section title="Scores" description="From graders, from people, and from an imported file." actions={grade} flush>
       {scores.length > 0 ? (
-        <ScoresTable runRef={ref} scores={scores} />
+        <ScoresTable project={project} runRef={ref} scores={scores} />
       ) : (
         <EmptyState icon={Gauge} as="h3" title="No scores yet">
           Grade the run yourself, or have a grader follow the feed of sealed runs.
