@@ -11,6 +11,8 @@ export interface ImportChunk {
   /** The line of the item that the first event came from. */
   line: number;
   events: ImportedEvent[];
+  /** What had to be left out of these events, and why. */
+  warnings?: string[];
 }
 
 const CHUNK_EVENTS = 1_000;

@@ -137,6 +137,13 @@ test("a file seals its traces, and adds only the spans that have not come anothe
   expect(await runFor(trace)).toMatchObject({ steps: 2, integrity: "verified" });
 });
 
+test("a file's span is kept without a value that cannot be used, and the report names that value", async () => {
+  expect(await importFile(exportOf([traceOf().tool(1, { "intentlog.cost": "n/a" })]))).toMatchObject({
+    steps: 1,
+    errors: [{ line: 1, message: expect.stringContaining("intentlog.cost was left out: must be an amount") }],
+  });
+});
+
 test("an event file with its times spelled another way is a duplicate, and with other times a conflict", async () => {
   const started = runOf().started();
   expect(await importFile({ ...started, at: "2027-01-02 09:30:00+00:00" })).toMatchObject({ runs: 1, errors: [] });

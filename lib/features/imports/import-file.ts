@@ -21,9 +21,12 @@ export interface ImportReport {
   steps: number;
   /** Runs to which the file added nothing. */
   duplicates: number;
-  /** Runs that the ledger refused. The file's other runs are stored. */
+  /** Runs that the ledger refused, and what was left out of traces. The rest of the file is stored. */
   errors: { line: number; message: string }[];
 }
+
+const quoted = (id: string): string => JSON.stringify(truncate(id, 80));
+const placeOf = (runId: string, eventId: string): string => `Run ${quoted(runId)}, event ${quoted(eventId)}`;
 
 async function checkFile(chunks: AsyncIterable<ImportChunk>): Promise<void> {
   for await (const { events, line } of chunks) {
@@ -39,20 +42,20 @@ async function storeFile(ctx: Context, actor: Actor, chunks: AsyncIterable<Impor
   const report: ImportReport = { runs: 0, steps: 0, duplicates: 0, errors: [] };
   const fates = new Map<string, "unchanged" | "changed" | "refused">();
 
-  function list(line: number, runId: string, eventId: string, cause: string): void {
-    const place = `Run ${JSON.stringify(truncate(runId, 80))}, event ${JSON.stringify(truncate(eventId, 80))}`;
+  function list(line: number, place: string, cause: string): void {
     if (report.errors.length < ERRORS_LISTED) report.errors.push({ line, message: `${place}: ${cause}` });
   }
 
-  async function store({ events, source, line }: ImportChunk): Promise<void> {
+  async function store({ events, source, line, warnings = [] }: ImportChunk): Promise<void> {
+    for (const warning of warnings) list(line, `Run ${quoted(events[0]?.runId ?? "")}`, `${warning}.`);
     const wanted = events.filter(({ runId }) => fates.get(runId) !== "refused");
     for (const { runId, draft, refusal, changedSpans = [] } of await submitEvents(ctx, actor, wanted, source)) {
       for (const { record } of draft.added) {
         if (record.position === 1) report.runs++;
         if (record.event.type === "step.result" && !record.server?.prior) report.steps++;
       }
-      if (refusal && fates.get(runId) !== "refused") list(line, runId, refusal.eventId, refusal.error.message);
-      for (const spanId of changedSpans) list(line, runId, spanId, `${CHANGED_SPAN}.`);
+      if (refusal && fates.get(runId) !== "refused") list(line, placeOf(runId, refusal.eventId), refusal.error.message);
+      for (const spanId of changedSpans) list(line, placeOf(runId, spanId), `${CHANGED_SPAN}.`);
       if (refusal) fates.set(runId, "refused");
       else if (draft.added.length > 0 && fates.get(runId) !== "refused") fates.set(runId, "changed");
       else if (!fates.has(runId)) fates.set(runId, "unchanged");

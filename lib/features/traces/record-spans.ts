@@ -2,7 +2,6 @@ import { IntentlogError } from "@/lib/core/errors";
 import type { Json } from "@/lib/core/json/value";
 import { LIMITS } from "@/lib/core/limits";
 import { submitEvents } from "@/lib/features/ingest/submit-events";
-import { OwnAttributes } from "@/lib/importers/otlp/own-attributes";
 import { BAD_IDS, readSpans } from "@/lib/importers/otlp/spans";
 import { type Trace, tracesOf } from "@/lib/importers/otlp/trace-events";
 import { type Actor, authorise } from "@/lib/server/actor";
@@ -38,11 +37,12 @@ export async function recordSpans(ctx: Context, actor: Actor, read: () => Promis
     const most = LIMITS.spansPerRequest.toLocaleString("en-US");
     throw new IntentlogError("too_large", `The request has more than ${most} spans. Export smaller batches.`);
   }
-  const own = new OwnAttributes();
-  const stored = await Promise.all(tracesOf(spans, own, sha256).map((trace) => storeTrace(ctx, actor, trace)));
+  const traces = tracesOf(spans, sha256);
+  const stored = await Promise.all(traces.map((trace) => storeTrace(ctx, actor, trace)));
 
   const rejections = [{ spans: unnamed, cause: BAD_IDS }, ...stored.flat()].filter(({ spans }) => spans > 0);
-  const causes = [...new Set(rejections.map(({ cause }) => cause)), ...own.warnings].slice(0, CAUSES_LISTED);
+  const warnings = traces.flatMap((trace) => trace.warnings);
+  const causes = [...new Set([...rejections.map(({ cause }) => cause), ...warnings])].slice(0, CAUSES_LISTED);
   if (causes.length === 0) return {};
   const rejectedSpans = rejections.reduce((sum, { spans }) => sum + spans, 0);
   return { partialSuccess: { rejectedSpans, errorMessage: `${causes.join(". ")}.` } };

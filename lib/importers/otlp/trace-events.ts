@@ -5,7 +5,7 @@ import { shortHash } from "@/lib/importers/run-id";
 import { contentOf } from "@/lib/importers/source-values";
 import { describeRun } from "./describe-run";
 import { inputsOf, repliesOf, type Said } from "./messages";
-import { isAgentSpan, type OwnAttributes } from "./own-attributes";
+import { isAgentSpan, OwnAttributes } from "./own-attributes";
 import { instantOf, type Span } from "./spans";
 import { callOf, failureOf, isToolSpan, resultOf } from "./tool-span";
 
@@ -19,6 +19,7 @@ export interface Trace {
   agentSpans: number;
   /** In order. Each can be stored without the others. */
   batches: ImportedEvent[][];
+  warnings: string[];
 }
 
 interface Timed {
@@ -52,7 +53,8 @@ function cut(events: readonly ImportedEvent[], opening: ImportedEvent[]): Import
   return batches;
 }
 
-function traceOf(traceId: string, all: Span[], own: OwnAttributes, sha256: Sha256): Trace {
+function traceOf(traceId: string, all: Span[], sha256: Sha256): Trace {
+  const own = new OwnAttributes();
   const runId = `trace-${traceId}`;
   const spans = all.filter(isAgentSpan).sort((a, b) => Number(a.start - b.start));
   const timed: Timed[] = [];
@@ -90,12 +92,12 @@ function traceOf(traceId: string, all: Span[], own: OwnAttributes, sha256: Sha25
   ];
   const opening = spans.length > 0 ? describeRun(spans as [Span, ...Span[]], runId, firstUserText, own, sha256) : [];
   const batches = opening.length + events.length > 0 ? cut(events, opening) : [];
-  return { traceId, runId, agentSpans: spans.length, batches };
+  return { traceId, runId, agentSpans: spans.length, batches, warnings: [...own.warnings] };
 }
 
 /** The events for some spans. Each trace is a run. */
-export function tracesOf(spans: readonly Span[], own: OwnAttributes, sha256: Sha256): Trace[] {
+export function tracesOf(spans: readonly Span[], sha256: Sha256): Trace[] {
   const byTrace = new Map<string, Span[]>();
   for (const span of spans) if (!byTrace.get(span.traceId)?.push(span)) byTrace.set(span.traceId, [span]);
-  return [...byTrace].map(([traceId, ofTrace]) => traceOf(traceId, ofTrace, own, sha256));
+  return [...byTrace].map(([traceId, ofTrace]) => traceOf(traceId, ofTrace, sha256));
 }

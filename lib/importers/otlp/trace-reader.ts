@@ -3,7 +3,6 @@ import { isIntentlogError } from "@/lib/core/errors";
 import { type ImportChunk, weigh } from "@/lib/importers/chunks";
 import { invalidFile } from "@/lib/importers/file-errors";
 import type { Item } from "@/lib/importers/split-items";
-import { OwnAttributes } from "./own-attributes";
 import { BAD_IDS, readSpans, type Span } from "./spans";
 import { sealOf, tracesOf } from "./trace-events";
 
@@ -23,7 +22,6 @@ function spansIn({ value, line }: Item): Span[] {
 /** Reads the export requests in a file, and seals their runs at its end. */
 export class TraceReader {
   private readonly runs = new Map<string, number>();
-  private readonly own = new OwnAttributes();
   private spans: Span[] = [];
   /** The first line of each trace in the window. */
   private readonly lines = new Map<string, number>();
@@ -46,10 +44,10 @@ export class TraceReader {
   }
 
   private *flush(): Generator<ImportChunk> {
-    for (const { traceId, runId, agentSpans, batches } of tracesOf(this.spans, this.own, this.sha256)) {
+    for (const { traceId, runId, agentSpans, batches, warnings } of tracesOf(this.spans, this.sha256)) {
       if (agentSpans === 0) continue;
       const line = this.lines.get(traceId) as number;
-      for (const events of batches) yield { source: "otlp", line, events };
+      for (const events of batches) yield { source: "otlp", line, events, warnings: warnings.splice(0) };
       if (batches.at(-1)?.at(-1)?.type === "import.completed") this.runs.delete(runId);
       else this.runs.set(runId, line);
     }

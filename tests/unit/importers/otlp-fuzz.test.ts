@@ -4,7 +4,6 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { isIntentlogError } from "@/lib/core/errors";
 import { importedEvent } from "@/lib/core/events/schema";
-import { OwnAttributes } from "@/lib/importers/otlp/own-attributes";
 import { decodeRequest } from "@/lib/importers/otlp/protobuf";
 import { readSpans } from "@/lib/importers/otlp/spans";
 import { tracesOf } from "@/lib/importers/otlp/trace-events";
@@ -26,7 +25,7 @@ function encoded(attributes: Record<string, any>) {
 /** Gives events that the ledger can hold, or a clear refusal. Anything else is thrown. */
 function isHandled(read: () => any) {
   try {
-    const traces = tracesOf(readSpans(read()).spans, new OwnAttributes(), sha256);
+    const traces = tracesOf(readSpans(read()).spans, sha256);
     for (const event of traces.flatMap(({ batches }) => batches.flat())) importedEvent.parse(event);
   } catch (error) {
     if (!isIntentlogError(error, "invalid_request")) throw error;
