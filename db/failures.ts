@@ -13,4 +13,10 @@ export const isLostRace = (error: unknown): boolean => LOST_RACE.has(rootCause(e
 /** Connection trouble, exhausted resources such as a full disk, a server shutting down, or a read-only standby. */
 const OUTAGE = /^(?:08|53|57P|58|25006|CONNECT|ECONN|ETIMEDOUT|EPIPE|ENOSPC|EHOSTUNREACH|ENOTFOUND|EAI_AGAIN)/;
 
-export const isOutage = (error: unknown): boolean => OUTAGE.test(String(rootCause(error).code));
+/** A quota or a limit on a file's size, for which Postgres has no code but "internal error". */
+const REFUSED_WRITE = /^could not (?:write|extend|create) /;
+
+export function isOutage(error: unknown): boolean {
+  const { code, message } = rootCause(error);
+  return OUTAGE.test(String(code)) || (code === "XX000" && REFUSED_WRITE.test(message));
+}

@@ -25,7 +25,15 @@ export async function openEmbeddedDatabase(directory: string, workerFile: string
     current = next.catch(() => undefined);
     return next;
   };
-  const options = { socket, ssl: false, max: 1, max_lifetime: null, idle_timeout: 0, connect_timeout: 0 } as const;
+  const options = {
+    socket,
+    ssl: false,
+    max: 1,
+    max_lifetime: null,
+    idle_timeout: 0,
+    connect_timeout: 0,
+    backoff: () => 1,
+  } as const;
   const { client, db } = connect("postgres://postgres@embedded/postgres", options);
   const close = async (): Promise<void> => {
     await client.end({ timeout: 5 });

@@ -11,7 +11,11 @@ export interface WorkerSocket extends Duplex {
 export async function workerSocket(workerFile: string, directory: string): Promise<WorkerSocket> {
   const worker = new Worker(workerFile, { workerData: directory, execArgv: [] });
   const stopped = new Promise((resolve) => worker.once("exit", resolve));
-  await once(worker, "message");
+  await once(worker, "message").catch(async (error: Error) => {
+    await stopped;
+    const message = `The embedded database in ${directory} cannot start. Is its disk full? ${error.message ?? ""}`;
+    throw Object.assign(new Error(message.trim()), { code: "CONNECTION_FAILED" });
+  });
 
   const socket = new Duplex({
     read() {},
