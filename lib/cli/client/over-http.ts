@@ -4,9 +4,20 @@ import { pipeline, Readable } from "node:stream";
 import { IntentlogError } from "@/lib/core/errors";
 import type { Transport } from "./transport";
 
+async function* bodyOf(incoming: IncomingMessage): AsyncGenerator<Uint8Array> {
+  try {
+    yield* incoming;
+  } catch {
+    throw new IntentlogError("unavailable", "The server's answer was cut short. Its log may have the cause.");
+  }
+}
+
 function responseOf(incoming: IncomingMessage): Response {
   const status = incoming.statusCode as number;
-  const body = status === 204 || status === 304 ? null : (Readable.toWeb(incoming) as ReadableStream);
+  const body =
+    status === 204 || status === 304
+      ? null
+      : (Readable.toWeb(Readable.from(bodyOf(incoming), { objectMode: false })) as ReadableStream);
   return new Response(body, { status, headers: incoming.headers as Record<string, string> });
 }
 
