@@ -9,6 +9,10 @@ export default defineConfig({
       { extends: true, test: { name: "unit", include: ["tests/unit/**/*.test.ts"], testTimeout: 30_000 } },
       { extends: true, test: { name: "integration", include: ["tests/integration/**/*.test.ts"], ...withStore } },
       { extends: true, test: { name: "public-data", include: ["tests/public-data/*.test.ts"], ...withStore } },
+      {
+        extends: true,
+        test: { name: "faults", include: ["tests/faults/*.test.ts"], fileParallelism: false, ...withStore },
+      },
     ],
   },
 });
