@@ -77,7 +77,6 @@ export function readPriceFile(bytes: Uint8Array): Price[] {
     if (cells.slice(fields.length).some(Boolean)) refuse(`Line ${line} has more cells than the header.`);
     if (cells.length <= fields.findLastIndex(Boolean)) refuse(`Line ${line} has fewer cells than the header.`);
     const cellOf = (field: keyof Price): string => cells[fields.indexOf(field)] ?? "";
-    if (!cellOf("perCall") && !cellOf("perByte")) refuse(`Line ${line} has no price. Write 0 for a tool that is free.`);
     const values = FIELDS.map((field) => {
       const fault = (cause?: string): never =>
         refuse(`Line ${line}: ${COLUMNS[field]} "${truncate(cellOf(field), 60)}" ${cause}.`);
@@ -86,6 +85,11 @@ export function readPriceFile(bytes: Uint8Array): Price[] {
       const { data, error } = price.shape[field].safeParse(reading.value);
       return [field, data ?? fault(cellOf(field) ? error?.issues[0]?.message : "is empty")];
     });
-    return Object.fromEntries(values) as Price;
+    const read = Object.fromEntries(values) as Price;
+    // A price that was forgotten must not turn an unpriced tool into a free one.
+    if (read.perCall === "0" && read.perByte === "0" && !(cellOf("perCall") && cellOf("perByte"))) {
+      refuse(`Line ${line} has no price. Write 0 in both columns for a tool that is free.`);
+    }
+    return read;
   });
 }

@@ -1,12 +1,15 @@
 import { desc, eq } from "drizzle-orm";
 import { scores } from "@/db/schema/scores";
+import { decodeText } from "@/lib/core/content/encode";
 import { PERSON_PREFIX, RUN_SCORED, type ScoreDetails, type ScoreView, SOURCE_GRADER } from "@/lib/core/scores/score";
 import { senderNames } from "@/lib/features/access/sender-names";
 import { type AuditRecord, entriesAt } from "@/lib/features/audit/read-entries";
-import { recordAudit } from "@/lib/features/audit/record-audit";
+import { auditRef, recordAudit } from "@/lib/features/audit/record-audit";
+import { liveReferences } from "@/lib/features/content/live-bytes";
+import { referencesOf } from "@/lib/features/content/references";
+import { type Chain, findChain } from "@/lib/features/ledger/chains";
 import { ledgerTransaction } from "@/lib/features/ledger/transaction";
 import { contentAccess } from "@/lib/features/reading/content-pass";
-import { reasonReader } from "@/lib/features/retention/reasons";
 import { actingOn, openRun, type Run } from "@/lib/features/runs/find-run";
 import { type Actor, senderOf } from "@/lib/server/actor";
 import type { Context } from "@/lib/server/context";
@@ -25,13 +28,14 @@ async function commentReader(
     const entry = { action: "comments.read", target: run.chain.ref };
     await ledgerTransaction(ctx, (tx) => recordAudit(ctx, tx, actingOn(actor, run), entry));
   }
-  const digests = entries.map(({ event }) => event.note?.digest ?? null);
-  const read = await reasonReader(ctx, ctx.db, run.chain.project, digests);
+  const chain = (await findChain(ctx.db, auditRef(run.chain.project))) as Chain;
+  const notes = await liveReferences(ctx, ctx.db, referencesOf({ chain, state: null }, entries));
   return (entry) => {
-    if (!entry.event.note) return null;
+    const { note } = entry.event;
+    if (!note) return null;
     if (!readsOthers && !isOwn(entry)) return { state: "hidden" };
-    const { text, digest } = read(entry.event.note.digest);
-    return text === null ? { state: "erased" } : { state: "available", text, digest };
+    const bytes = notes.get(note)?.bytes;
+    return bytes ? { state: "available", text: decodeText(bytes), digest: note.digest } : { state: "erased" };
   };
 }
 

@@ -161,6 +161,8 @@ test("a comment is content: it needs the role, is read on record, and is erased 
   await store.runJobs();
   expect(await commentFor(store.key)).toEqual({ state: "erased" });
   expect(await store.placesOf("zqmarkerzq")).toEqual([]);
+  await score(await sealed(), { comment: text });
+  expect(await commentFor(store.key)).toEqual({ state: "erased" });
   expect(await store.failures()).toEqual([]);
 });
 

@@ -23,7 +23,7 @@ test.each([
   [`${HEADER}pay,2027-01-02,EUR,0,5,0`, "Line 2 has more cells than the header"],
   [`${HEADER}pay,2027-01-02,EUR,$1,0`, 'Line 2: per_call "$1" must be a decimal'],
   [`${HEADER}pay,2027-02-30,EUR,1,0`, 'Line 2: since "2027-02-30" must be a date'],
-  [`${HEADER}pay,2027-01-02,EUR,,`, "Line 2 has no price"],
+  [`${HEADER}pay,2027-01-02,EUR,,0`, "Line 2 has no price"],
   [`${HEADER}pay,2027-01-02,EUR,1`, "Line 2 has fewer cells than the header"],
   [`${HEADER}"pay,2027-01-02,EUR,1,0`, "a quotation mark is out of place"],
   ["tool,since,currency,per_cal,per_byte\npay,2027-01-02,EUR,1,0", "The header lacks the column per_call"],
