@@ -5,6 +5,8 @@ const withStore = { globalSetup: "tests/support/global-setup.ts", testTimeout: 1
 export default defineConfig({
   resolve: { alias: { "@": import.meta.dirname } },
   test: {
+    // The default leaves a core idle, which is half of a small machine.
+    maxWorkers: "100%",
     projects: [
       { extends: true, test: { name: "unit", include: ["tests/unit/**/*.test.ts"], testTimeout: 30_000 } },
       { extends: true, test: { name: "integration", include: ["tests/integration/**/*.test.ts"], ...withStore } },

@@ -15,6 +15,12 @@ const PRINT_PEAK = "data:text/javascript,process.on('exit',()=>console.error(pro
 const maxBuffer = 64 * 1024 * 1024;
 export const ADMIN = { email: "admin@example.com", password: "a password for the benchmark" };
 
+export interface Measured<Answer> {
+  answer: Answer;
+  ms: number;
+  megabytes: number;
+}
+
 export interface Store {
   url: string;
   apiKey: string;
@@ -24,8 +30,11 @@ export interface Store {
   databaseUrl: string | undefined;
   /** Runs a command on this store, and gives its JSON. */
   intentlog<Answer>(...args: string[]): Promise<Answer>;
-  /** Runs a command, and gives the most memory that its process held. */
-  peakMegabytes(...args: string[]): Promise<number>;
+  /** The same, with its time and the most memory that its process held. */
+  measured<Answer>(...args: string[]): Promise<Measured<Answer>>;
+  serverPid: number;
+  /** From starting the server until it was ready. */
+  startMs: number;
   /** Stops the server, so that commands open the store themselves. */
   stop(): Promise<void>;
 }
@@ -49,16 +58,16 @@ export async function withStore<Value>(
   const databaseUrl = serverUrl && Object.assign(new URL(serverUrl), { pathname: name }).href;
   const settings = { INTENTLOG_DATA_DIR: dataDir, DATABASE_URL: databaseUrl, INTENTLOG_ADMIN_PASSWORD: ADMIN.password };
   const env = { ...process.env, ...settings };
-  const intentlog = async <Answer>(...args: string[]): Promise<Answer> =>
-    JSON.parse((await promisify(execFile)(process.execPath, [BIN, ...args, "--json"], { env, maxBuffer })).stdout);
-  const peakMegabytes = async (...args: string[]): Promise<number> => {
-    const { stderr } = await promisify(execFile)(process.execPath, ["--import", PRINT_PEAK, BIN, ...args], {
-      env,
-      maxBuffer,
-    });
-    return Number(stderr.trim().split("\n").at(-1)) / 1024;
-  };
+  async function measured<Answer>(...args: string[]): Promise<Measured<Answer>> {
+    const beganMs = performance.now();
+    const command = ["--import", PRINT_PEAK, BIN, ...args, "--json"];
+    const { stdout, stderr } = await promisify(execFile)(process.execPath, command, { env, maxBuffer });
+    const megabytes = Number(stderr.trim().split("\n").at(-1)) / 1024;
+    return { ms: performance.now() - beganMs, answer: JSON.parse(stdout), megabytes };
+  }
+  const intentlog = async <Answer>(...args: string[]): Promise<Answer> => (await measured<Answer>(...args)).answer;
 
+  const spawnedMs = performance.now();
   const serve = [BIN, "serve", "--port", "0", "--json", ...(dashboard ? [] : ["--no-dashboard"])];
   const server = spawn(process.execPath, serve, { env, stdio: ["ignore", "pipe", "pipe"] });
   // Its log, without the notices that Next prints.
@@ -67,6 +76,7 @@ export async function withStore<Value>(
   const stop = async (): Promise<void> => void (await Promise.all([exited, server.kill("SIGTERM")]));
   try {
     const [answer] = await Promise.race([once(server.stdout, "data"), exited.then(() => ["{}"])]);
+    const startMs = performance.now() - spawnedMs;
     const { url } = JSON.parse(answer);
     if (!url) throw new Error(`The server did not start: ${answer}`);
     const retention = ["--content-days", "30", "--record-days", "365", "--rationale", "Benchmark"];
@@ -83,7 +93,9 @@ export async function withStore<Value>(
       dataDir,
       databaseUrl,
       intentlog,
-      peakMegabytes,
+      measured,
+      serverPid: server.pid as number,
+      startMs,
       stop,
     });
   } finally {

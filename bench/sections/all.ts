@@ -5,6 +5,7 @@ import { disk } from "./disk";
 import { findings } from "./findings";
 import { importing } from "./import";
 import { ingest } from "./ingest";
+import { memory } from "./memory";
 import { origins } from "./origins";
 import { runPage } from "./run-page";
 import { scale } from "./scale";
@@ -32,4 +33,6 @@ export const SECTIONS: Section[] = [
   sweep,
   // Evidence
   verify,
+  // Operating
+  memory,
 ];

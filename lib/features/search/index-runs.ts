@@ -1,5 +1,5 @@
 import { inArray, lte, sql } from "drizzle-orm";
-import { type Db, rowSet } from "@/db/database";
+import { arrayOf, type Db, rowSet } from "@/db/database";
 import { runs } from "@/db/schema/runs";
 import { searchProgress, searchSegments } from "@/db/schema/search";
 import { partsOf } from "@/lib/core/parts";
@@ -64,7 +64,8 @@ async function indexStretches(ctx: Context, tx: Db, holders: Map<number, Run>, s
   }));
   await tx.rows(sql`update search_progress set indexed = r.indexed,
       due_at = case when not r.done then ${ctx.now().toISOString()}::text::timestamptz end
-    from ${rowSet(reached, "chain bigint, indexed int, done boolean")} where search_progress.chain = r.chain`);
+    from ${rowSet(reached, "chain bigint, indexed int, done boolean")}
+    where search_progress.chain = r.chain and search_progress.chain = any(${arrayOf([...holders.keys()], "bigint")})`);
 }
 
 async function indexBatch(ctx: Context, tx: Db): Promise<boolean> {
