@@ -4,16 +4,14 @@ import { isJsonObject } from "@/lib/core/json/value";
 import { type CallOutcome, type Effect, ToolFailure } from "@/lib/sdk";
 import { asText, failureText, noticeOf } from "@/lib/sdk/adapters/bridge/notice";
 import { membersOf } from "./members";
-import { type Answer, RPC } from "./messages";
-
-const NOT_STARTED: unknown[] = [RPC.parse, RPC.request, RPC.method, RPC.params];
+import type { Answer } from "./messages";
 
 /** The server's result, exactly as written. A failure is thrown, as the SDK would have a tool throw it. */
 export function resultIn(text: string, { result, error }: Answer, effect: Effect): string {
   const written = membersOf(text)?.get(error ? "error" : "result") ?? text;
   if (!error && !result?.isError) return written;
-  if (NOT_STARTED.includes(error?.code)) throw new ToolFailure(written, { retryable: true });
-  // Servers report a time-out halfway through a charge just as they report a declined card.
+  // Servers report a time-out halfway through a charge just as they report a declined card. No code tells them apart:
+  // the official server answers "invalid params" when a tool has run and its result is malformed.
   throw effect === "once" ? new Error(written) : new ToolFailure(written);
 }
 

@@ -6,6 +6,9 @@ import { ToolFailure } from "@/lib/sdk";
 
 const NEVER_CONNECTED = ["ECONNREFUSED", "ENOTFOUND", "EAI_AGAIN"];
 
+/** A 302 or 303 may follow a request that was carried out, and a gateway's 408 or 499 one that still is. */
+const isTurnedAway = (status: number): boolean => status < 500 && ![302, 303, 408, 499].includes(status);
+
 /** Where a stream of events stands, so that it can be taken up again. */
 export interface StreamPlace {
   lastEventId?: string;
@@ -27,9 +30,7 @@ export function exchange(url: URL, { body, ...options }: Exchange): Promise<Inco
       if (statusCode < 300) return resolve(response);
       response.resume();
       const message = `The MCP server answered HTTP ${statusCode}.`;
-      reject(
-        statusCode < 500 && statusCode !== 408 ? new ToolFailure(message, { retryable: true }) : new Error(message),
-      );
+      reject(isTurnedAway(statusCode) ? new ToolFailure(message, { retryable: true }) : new Error(message));
     });
     request.on("error", ({ code = "" }: NodeJS.ErrnoException) => {
       const message = `The MCP server at ${url.origin} did not answer (${code}).`;

@@ -1,7 +1,7 @@
 import { isJsonObject } from "@/lib/core/json/value";
 import { membersOf } from "./members";
 
-export const RPC = { parse: -32700, request: -32600, method: -32601, params: -32602, internal: -32603 } as const;
+export const RPC = { parse: -32700, request: -32600, params: -32602, internal: -32603 } as const;
 
 /** A JSON-RPC message. It is passed on as `text`, and never written anew. */
 export interface Message {

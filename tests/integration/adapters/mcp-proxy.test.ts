@@ -11,6 +11,7 @@ import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/
 import { ListRootsRequestSchema, ToolListChangedNotificationSchema } from "@modelcontextprotocol/sdk/types.js";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { shopServer } from "@/examples/mcp/shop";
+import { exchange } from "@/lib/cli/mcp/http-exchange";
 import { launch } from "../../support/cli";
 import { resumeCalls } from "../../support/resumable";
 import { contentOf, eventsOf, summaryOf } from "../../support/sdk";
@@ -126,6 +127,28 @@ test("over HTTP, the server's own requests, notifications and cut streams come t
     "mcp-protocol-version": "2025-11-25",
   });
   expect(JSON.stringify(requests)).not.toContain(env.INTENTLOG_API_KEY);
+});
+
+test("a charge that the server calls invalid after it has run is in doubt, and is not made again", async () => {
+  const mcp = shopServer();
+  const pay = vi.fn(() => ({ content: [{ type: "text", text: 7 }] }) as any);
+  mcp.registerTool("pay", {}, pay);
+  const { call } = await clientThrough(["--once", "pay", ...(await httpShop({}, mcp)).args]);
+  await expect(call("pay")).rejects.toMatchObject({ code: -32602 });
+  expect(await call("pay")).toMatch(/A person must settle it/);
+  expect(pay).toHaveBeenCalledTimes(1);
+});
+
+test("only an HTTP status that turns a request away lets a charge be sent again", async () => {
+  const server = createServer((request, response) => response.writeHead(Number(request.url!.slice(1))).end());
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => server.close().closeAllConnections());
+  const again: number[] = [];
+  for (const status of [302, 303, 307, 401, 408, 429, 499, 502]) {
+    const url = new URL(`http://127.0.0.1:${(server.address() as any).port}/${status}`);
+    await exchange(url, { method: "POST", headers: {} }).catch(({ retryable }) => retryable && again.push(status));
+  }
+  expect(again).toEqual([307, 401, 429]);
 });
 
 test("a halted run's calls fail until a person approves, and a killed proxy's charge is replayed", async () => {
