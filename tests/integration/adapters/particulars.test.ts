@@ -1,7 +1,8 @@
 import { ToolMessage } from "@langchain/core/messages";
 import { tool as langchainTool } from "@langchain/core/tools";
-import { Command, interrupt, MemorySaver } from "@langchain/langgraph";
-import { Agent, tool as plainTool } from "@openai/agents";
+import { Command, interrupt, MemorySaver, MessagesAnnotation, START, StateGraph } from "@langchain/langgraph";
+import { toolsCondition } from "@langchain/langgraph/prebuilt";
+import { Agent, MemorySession, tool as plainTool } from "@openai/agents";
 import { generateText, stepCountIs, streamText } from "ai";
 import { createAgent } from "langchain";
 import { expect, test, vi } from "vitest";
@@ -12,6 +13,7 @@ import * as openaiModel from "@/examples/frameworks/models/openai-agents";
 import { HaltedError } from "@/lib/sdk";
 import * as ai from "@/lib/sdk/adapters/ai";
 import * as langchain from "@/lib/sdk/adapters/langchain";
+import * as langgraph from "@/lib/sdk/adapters/langgraph";
 import * as openai from "@/lib/sdk/adapters/openai-agents";
 import { resumeCalls } from "../../support/resumable";
 import { clientOf, ready, runOptions } from "../../support/sdk";
@@ -23,7 +25,7 @@ const schema = z.object({ n: z.number() });
 const effects = { pay: "once" } as const;
 const prompt = "Pay";
 const ASKED = [{ role: "user", content: prompt }];
-const open = async () => ready(await clientOf(store).log.open(runOptions()));
+const open = async (options = runOptions()) => ready(await clientOf(store).log.open(options));
 const PAY: any = [["pay"]];
 
 const aiOptions = (run, pay, script) => ({
@@ -161,14 +163,62 @@ test("OpenAI Agents: a call approved later keeps its observation, and a replay k
   expect(model.told[1]).toMatch(/made before/);
 });
 
-test("OpenAI Agents: an inner agent's calls carry what the inner model saw", async () => {
-  const run = await open();
-  const inner = openaiAgent([openai.tool(payTool())], scriptOf(PAY).script).asTool({
-    toolName: "clerk",
-    toolDescription: "Pays",
-    runOptions: { callModelInputFilter: openai.observe },
+test("OpenAI Agents: inner agents that run at once each record what they saw, and leave the cursor alone", async () => {
+  const options = runOptions();
+  const run = await open(options);
+  const inner = openaiAgent([openai.tool(payTool())], scriptOf(PAY).script);
+  const clerk = openai.asTool(inner, { toolName: "clerk", toolDescription: "Pays" });
+  const orders = ["Order 1", "Order 2"];
+  const { script } = scriptOf(PAY, orders.map((input) => ["clerk", JSON.stringify({ input })]) as any);
+  const effects = { pay: "repeatable", clerk: "unrecorded" } as const;
+  const outer = openaiAgent([openai.tool(payTool()), clerk], script);
+  await openai.guard(run, { effects, resumeFrom: "checkpoint" }).run(outer, prompt);
+  expect((await stepsOf(store, run)).map(({ observation }) => observation[0].content).sort()).toEqual([
+    ...orders,
+    prompt,
+  ]);
+  expect((await open(options)).cursor).toMatchObject(ASKED);
+});
+
+test("OpenAI Agents: resumed from a session, it repeats no call that the session had not saved", async () => {
+  const options = runOptions();
+  const session = new MemorySession();
+  let runs = 0;
+  const tools = [openai.tool(payTool({ execute: () => `paid ${++runs}` }))];
+  const ask = (run, script, more = {}) =>
+    openai
+      .guard(run, { effects: { pay: "repeatable" }, resumeFrom: "framework" })
+      .run(openaiAgent(tools, script), prompt, { session, ...more });
+  const first = await open(options);
+  await ask(first, scriptOf(PAY).script);
+
+  // The second request makes two calls, and its worker is never heard of again.
+  const { script, model } = scriptOf(PAY, PAY, PAY);
+  await new Promise((stuck) => {
+    const callModelInputFilter = ({ modelData }) => (runs === 3 ? new Promise<never>(stuck as any) : modelData);
+    void ask(first, script, { callModelInputFilter });
   });
-  const outer = openaiAgent([inner], scriptOf([["clerk", '{"input":"Pay order 2"}']]).script);
-  await openai.guard(run, { effects: { ...effects, clerk: "unrecorded" } }).run(outer, prompt);
-  expect(await stepsOf(store, run)).toMatchObject([{ tool: "pay", observation: [{ content: "Pay order 2" }] }]);
+  await ask(await open(options), script);
+  expect(model.told.map((text) => text.split("\n").at(-1))).toEqual(["paid 1", "paid 2", "paid 3"]);
+});
+
+test("LangGraph: the calls beside one that interrupts do not run again", async () => {
+  const run = await open();
+  const shell = vi.fn(() => "ran");
+  const tools = [
+    langchainTool(shell, { name: "shell", schema }),
+    langchainTool(() => `paid ${interrupt("Sure?")}`, { name: "pay", schema }),
+  ];
+  const { script, model } = scriptOf([["shell"], ["shell"], ["pay"]], [["shell"]]);
+  const graph = new StateGraph(MessagesAnnotation)
+    .addNode("model", async ({ messages }) => ({ messages: [await new ScriptedModel(script).invoke(messages)] }))
+    .addNode("tools", langgraph.guard(run, { tools, effects: { ...effects, shell: "repeatable" } }))
+    .addEdge(START, "model")
+    .addConditionalEdges("model", toolsCondition)
+    .addEdge("tools", "model")
+    .compile({ checkpointer: new MemorySaver() });
+  const thread = { configurable: { thread_id: "1" } };
+  await graph.invoke({ messages: [prompt] }, thread);
+  await graph.invoke(new Command({ resume: "yes" }), thread);
+  expect([model.told, shell.mock.calls.length]).toEqual([["ran", "ran", "paid yes", "ran"], 3]);
 });

@@ -84,6 +84,13 @@ export class Bridge {
     });
   }
 
+  /** Marks a place from which a resumed agent goes on. Repeatable calls before it are not replayed. */
+  async checkpoint(cursor?: unknown): Promise<void> {
+    const { resumeFrom = "prompt" } = this.options;
+    const isDue = resumeFrom !== "prompt" && !this.run.replanDue;
+    if (isDue) await this.run.checkpoint(resumeFrom === "checkpoint" ? cursor : undefined);
+  }
+
   private async begin({ prompt, cursor }: ModelTurn): Promise<unknown> {
     for (const { role, content } of prompt) {
       if (role !== "user" && role !== "system") continue;
@@ -91,9 +98,7 @@ export class Bridge {
       if (text && !this.heard.has(text)) this.run.message(role, text);
       this.heard.add(text);
     }
-    const { resumeFrom = "prompt" } = this.options;
-    const isDue = resumeFrom !== "prompt" && !this.run.replanDue;
-    if (isDue) await this.run.checkpoint(resumeFrom === "checkpoint" ? cursor : undefined);
+    if (cursor !== undefined) await this.checkpoint(cursor);
     return observationOf(prompt);
   }
 }

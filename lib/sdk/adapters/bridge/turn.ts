@@ -9,7 +9,7 @@ export interface Said {
 export interface ModelTurn {
   /** What the model was sent. */
   prompt: Said[];
-  /** The same in the framework's own form, from which a resumed agent can go on. */
+  /** The same in the framework's own form, if a resumed agent can go on from this turn. */
   cursor?: unknown;
 }
 

@@ -20,7 +20,7 @@ async function guarded(
   const turn = await bridge.stopping(async () => {
     const found = turns.get(name) ?? interrupted;
     if (found) return bridge.optionsOf(name) && found;
-    throw misuse(`Give the inner agent that has ${name} the runOptions { callModelInputFilter: observe }.`);
+    throw misuse(`Make the inner agent that has ${name} a tool with asTool from intentlog/sdk/openai-agents.`);
   });
   if (!turn) return definition.execute(args, context, details);
 
