@@ -22,9 +22,11 @@ function reportedBy(record: LedgerRecord | undefined): Charge | undefined {
 export function chargeOf({ event, server }: CallRecord, later: readonly LedgerRecord[]): Charge {
   const wasHeldBack = server?.action === "replay" || server?.action === "in_doubt";
   if (event.type === "step.denied") return "free";
-  if (wasHeldBack && !later.some((record) => isRecordOf(record, "step.dispatched"))) return "free";
+  const dispatched = later.findLastIndex((record) => isRecordOf(record, "step.dispatched"));
+  if (wasHeldBack && dispatched < 0) return "free";
 
-  const result = standingResult(later);
+  // What was said before the step was dispatched again is about an earlier try.
+  const result = standingResult(later.slice(dispatched + 1));
   // A settlement carries no cost, so an earlier report still counts.
   const reported = reportedBy(result) ?? later.map(reportedBy).findLast(Boolean);
   if (reported) return reported;

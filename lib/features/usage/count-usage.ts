@@ -23,7 +23,7 @@ async function nextTurns(tx: Db): Promise<Turn[]> {
     select chain, counted, run.*,
       counted > 0 and (filed.agent, filed.termination) <> (run.agent, run.termination) as "isMisfiled"
     from (select * from usage_runs where due order by chain limit ${RUNS_A_TURN}) filed, lateral (
-      select records, coalesce(state ->> 'taskId', '') as task, coalesce(state ->> 'agent', '') as agent,
+      select ref, records, coalesce(state ->> 'taskId', '') as task, coalesce(state ->> 'agent', '') as agent,
         coalesce(state ->> 'termination', case when state ->> 'source' is null then 'open' else 'not_recorded' end) as termination
       from runs join chains on id = runs.chain where runs.chain = filed.chain offset 0) run`);
   let room = RECORDS_A_TURN;

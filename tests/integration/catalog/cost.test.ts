@@ -156,6 +156,29 @@ test("a replay and a call that was held back cost nothing, whatever is reported 
   expect(await totalOf("replays")).toEqual(expected);
 });
 
+test.each(["each record", "all records"])(
+  "a try that its retry settles as not having happened is free and the retry is not, counting %s at once",
+  async (task) => {
+    const run = runOf();
+    const keyed = { tool: "search", args: { text: "a" }, effect: "write", idempotencyKey: true, timeoutSeconds: 1 };
+    const retry = run.step(2, keyed);
+    async function record(...events: object[]) {
+      await store.key.record(events);
+      if (task === "each record") await count();
+    }
+    await record(run.started({ taskId: task }), run.step(1, keyed));
+    store.clock.offsetMs += 2_000;
+    await record(retry);
+    await record(run.event("effect.settled", { step: 2, status: "not_happened", result: { text: "No trace" } }));
+    await record(retry);
+    expect(await totalOf(task)).toMatchObject({ amounts: { USD: "0.004" }, listedCalls: 1, freeCalls: 1 });
+    await record(run.result(2));
+    expect(await totalOf(task)).toMatchObject({ amounts: { USD: "0.004" }, listedCalls: 1, freeCalls: 1 });
+    await record(run.result(1));
+    expect(await totalOf(task)).toMatchObject({ amounts: { USD: "0.008" }, listedCalls: 2, freeCalls: 0 });
+  },
+);
+
 test("a long run is counted in turns, and a late result replaces the listed price without a recount", async () => {
   const run = runOf();
   const events = run
