@@ -15,6 +15,7 @@ export const scoreRequest = z.strictObject({
   value: z.number("must be a number"),
   grader: name
     .refine((grader) => !grader.startsWith(PERSON_PREFIX), `must not start with "${PERSON_PREFIX}"`)
+    .refine((grader) => grader !== SOURCE_GRADER, `must not be "${SOURCE_GRADER}", which stands for an imported file`)
     .optional()
     .describe("Required, with its version, unless a signed-in person is grading"),
   version: name.optional(),

@@ -11,6 +11,7 @@ import { validate } from "@/lib/core/validate";
 import { entriesAt } from "@/lib/features/audit/read-entries";
 import { lockChains } from "@/lib/features/ledger/chains";
 import { ledgerTransaction } from "@/lib/features/ledger/transaction";
+import { loadIntakes } from "@/lib/features/retention/intake";
 import { recordDecision } from "@/lib/features/retention/record-decision";
 import { actingOn, openRun, type Run } from "@/lib/features/runs/find-run";
 import { type Actor, senderOf } from "@/lib/server/actor";
@@ -36,13 +37,25 @@ async function requireSteps(db: Db, { chain }: Run, steps: readonly number[]): P
   if (absent) refuse("steps", `this run has no step ${absent.cited}`);
 }
 
+/** A grader may read a run before its erasure and answer after it, when nothing would erase its comment any more. */
+async function unlessErased(ctx: Context, tx: Db, run: Run, comment: string): Promise<string | undefined> {
+  const intake = (await loadIntakes(ctx, tx, [run], [])).get(run.chain.ref);
+  const words = { digest: digestOf(comment, sha256), size: Buffer.byteLength(comment) };
+  return intake?.withhold(words, { contentClass: "audit", tool: null, earlierTools: [] }) ? undefined : comment;
+}
+
 /** Whether the grader's present score says just this, as when it reads the feed again after a crash. */
-async function isRepeat(tx: Db, { chain }: Run, details: ScoreDetails, comment?: string): Promise<boolean> {
+async function isRepeat(
+  tx: Db,
+  { chain }: Run,
+  details: ScoreDetails,
+  comments: (string | undefined)[],
+): Promise<boolean> {
   const given = await tx.orm.select().from(scores).where(eq(scores.chain, chain.id)).orderBy(desc(scores.position));
   const latest = given.find(({ name, grader }) => name === details.name && grader === details.grader);
   const entry = latest && (await entriesAt(tx, chain.project, [latest.position])).get(latest.position);
   const said = entry && canonicalJson([entry.event.details, entry.event.note?.digest ?? null]);
-  if (said === canonicalJson([details, comment ? digestOf(comment, sha256) : null])) return true;
+  if (comments.some((text) => said === canonicalJson([details, text ? digestOf(text, sha256) : null]))) return true;
   if (given.length < LIMITS.scoresPerRun) return false;
   throw new IntentlogError("too_large", `This run already has ${plural(LIMITS.scoresPerRun, "score")}.`);
 }
@@ -61,8 +74,9 @@ export async function postScore(
     await lockChains(tx, [chain]);
     const run = await openRun(tx, actor, ref, "runs.grade");
     await requireSteps(tx, run, details.steps);
-    if (await isRepeat(tx, run, details, comment)) return { ...details, created: false };
-    const entry = { action: RUN_SCORED, target: ref, details: { ...details }, note: comment };
+    const note = comment && (await unlessErased(ctx, tx, run, comment));
+    if (await isRepeat(tx, run, details, [comment, note])) return { ...details, created: false };
+    const entry = { action: RUN_SCORED, target: ref, details: { ...details }, note };
     const position = await recordDecision(ctx, tx, actingOn(actor, run), entry);
     const { name, value, grader } = details;
     await tx.orm.insert(scores).values({ project: chain.project, position, chain: chain.id, name, value, grader });

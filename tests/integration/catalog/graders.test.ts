@@ -124,6 +124,7 @@ test.each([
   [{ steps: [2] }, "steps: this run has no step 2"],
   [{ grader: undefined }, "grader: must name the program that grades"],
   [{ grader: "user:someone" }, 'grader: must not start with "user:"'],
+  [{ grader: "source" }, 'grader: must not be "source", which stands for an imported file'],
   [{ version: undefined }, "version: must give the grader's version"],
   [{ value: "high" }, "value: must be a number"],
 ])("the score %j is refused by name", async (fields, detail) => {
@@ -160,6 +161,10 @@ test("a comment is content: it needs the role, is read on record, and is erased 
   await store.erase({ ref });
   await store.runJobs();
   expect(await commentFor(store.key)).toEqual({ state: "erased" });
+  expect((await score(ref, { comment: text })).body.created).toBe(false);
+  for (const created of [true, false]) {
+    expect((await score(ref, { name: "late", comment: text })).body.created).toBe(created);
+  }
   expect(await store.placesOf("zqmarkerzq")).toEqual([]);
   await score(await sealed(), { comment: text });
   expect(await commentFor(store.key)).toEqual({ state: "erased" });
