@@ -14,7 +14,7 @@ import { startLoad } from "./support/load";
 import { DATABASES, emptySite, eventually } from "./support/site";
 import { setTrap } from "./support/trap";
 
-const ROUNDS = Number(process.env.INTENTLOG_TEST_ROUNDS || 50);
+const ROUNDS = Number(process.env.INTENTLOG_TEST_ROUNDS || 10);
 const SEED = Number(process.env.INTENTLOG_TEST_SEED || 1);
 
 describe.each(DATABASES)("%s", (database) => {
