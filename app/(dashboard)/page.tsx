@@ -71,6 +71,11 @@ export default projectPage("/", async ({ ctx, actor, query }) => {
           A record was changed or removed after it was stored.
         </Notice>
       )}
+      {!overview.complete && (
+        <Notice tone="warn" title="This period has too many runs to count at once">
+          The figures and the charts leave out runs from before {formatTime(overview.total.from, "minute")}.
+        </Notice>
+      )}
       {latest.items.some(({ sealed, integrity }) => sealed && integrity === "unchecked") && <AutoRefresh />}
       <Totals project={project} total={overview.total} />
       <ActiveFindings project={project} {...(await countActiveFindings(ctx, actor))} />

@@ -1,5 +1,5 @@
 import type { IncomingMessage } from "node:http";
-import { pipeline, Readable } from "node:stream";
+import { pipeline } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { IntentlogError, isIntentlogError } from "@/lib/core/errors";
 import { parseJson } from "@/lib/core/json/parse";
@@ -7,6 +7,11 @@ import type { Json } from "@/lib/core/json/value";
 import { formatBytes, LIMITS } from "@/lib/core/limits";
 
 const utf8 = new TextDecoder("utf-8", { fatal: true });
+
+/** A pipeline that stops early destroys its source, and the connection's next request would wait behind the unread rest. */
+async function* shielded(chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>): AsyncGenerator<Uint8Array> {
+  for await (const chunk of chunks) yield chunk;
+}
 
 /** Over HTTP, Node's own stream is read directly: wrapping it as a web stream costs more than a small request does. */
 export async function* bodyChunks(request: Request, incoming?: IncomingMessage): AsyncGenerator<Uint8Array> {
@@ -17,7 +22,7 @@ export async function* bodyChunks(request: Request, incoming?: IncomingMessage):
   // A refusal must leave the socket open, or the client would never hear it.
   const raw = incoming?.iterator({ destroyOnReturn: false }) ?? request.body ?? [];
   try {
-    yield* encoding === "gzip" ? pipeline(Readable.from(raw), createGunzip(), () => {}) : raw;
+    yield* encoding === "gzip" ? pipeline(shielded(raw), createGunzip(), () => {}) : raw;
   } catch (error) {
     if (isIntentlogError(error)) throw error;
     throw new IntentlogError(

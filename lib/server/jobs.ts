@@ -8,22 +8,22 @@ export interface Job {
   everyMs: number;
   /** It works through the store, or one batch may take seconds. Such jobs queue apart, so no alert waits for them. */
   isBulk?: boolean;
+  /** Someone is waiting for it to finish, so it gives little way to requests. */
+  isUrgent?: boolean;
   /** Does one short batch, and says whether more is waiting. */
   run(ctx: Context): Promise<boolean>;
 }
 
 /** While requests never let up, a job rests this many times as long as it worked. Under light traffic it hardly rests. */
-const REST_AT_FULL_LOAD = 19;
+const restFactor = ({ isBulk, isUrgent }: Job): number => (isUrgent ? 1 : isBulk ? 39 : 19);
+
 const LONGEST_REST_MS = 5_000;
-const REST_SLICE_MS = 100;
 
 async function runInTurn(ctx: Context, jobs: readonly Job[], load: Load, signal: AbortSignal): Promise<void> {
   const queue = jobs.map((job) => ({ job, dueMs: 0 }));
-  const rest = (ms: number): Promise<void> => sleep(ms, undefined, { signal }).catch(() => {});
-
   while (!signal.aborted && queue.length > 0) {
     const next = queue.reduce((first, other) => (other.dueMs < first.dueMs ? other : first));
-    await rest(Math.max(0, next.dueMs - performance.now()));
+    await sleep(Math.max(0, next.dueMs - performance.now()), undefined, { signal }).catch(() => {});
     if (signal.aborted) return;
     const startMs = performance.now();
     const hasMore = await next.job.run(ctx).catch((err: unknown) => {
@@ -31,10 +31,8 @@ async function runInTurn(ctx: Context, jobs: readonly Job[], load: Load, signal:
       return false;
     });
     const endMs = performance.now();
-    next.dueMs = endMs + (hasMore ? 0 : next.job.everyMs);
-    const owedMs = (): number =>
-      endMs + Math.min(LONGEST_REST_MS, (endMs - startMs) * REST_AT_FULL_LOAD * load.share() ** 2) - performance.now();
-    while (!signal.aborted && owedMs() >= 1) await rest(Math.min(REST_SLICE_MS, owedMs()));
+    const restMs = Math.min(LONGEST_REST_MS, (endMs - startMs) * restFactor(next.job) * load.share() ** 2);
+    next.dueMs = endMs + Math.max(restMs, hasMore ? 0 : next.job.everyMs);
   }
 }
 

@@ -33,3 +33,14 @@ test("in every range, each count equals the list of runs behind it", async () =>
   }
   expect(totals).toEqual([2, 3, 4, 5, 6].map((pairs) => [2 * pairs, 2 * pairs, pairs]));
 });
+
+test("counting in parts gives the same, and a count that runs out of time says how far back it got", async () => {
+  const actor = await store.key.actor();
+  const overview = (budget?) => getOverview(store.ctx, actor, { range: "90d" }, budget);
+  expect(await overview({ ms: 60_000, runsAtOnce: 1 })).toEqual({ ...(await overview()), complete: true });
+
+  const { total, complete } = (await overview({ ms: 0, runsAtOnce: 3 }))!;
+  const { items } = await listRuns(store.ctx, actor, { from: total.from });
+  expect([complete, total.runs]).toEqual([false, items.length]);
+  expect(total.runs).toBeLessThan(12);
+});

@@ -32,6 +32,8 @@ export interface Overview {
   range: Range;
   total: Activity;
   buckets: Activity[];
+  /** False if time ran out. Only the runs from `total.from` on are then counted. */
+  complete: boolean;
 }
 
 /** Buckets begin on whole UTC hours and days, and the last one holds the present. */

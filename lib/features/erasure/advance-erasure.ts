@@ -61,6 +61,7 @@ export function startOn(ctx: Context, ids: readonly string[]): Promise<void> {
 
 export const finishErasures: Job = {
   name: "finish-erasures",
+  isUrgent: true,
   everyMs: 2_000,
   async run(ctx) {
     // Any one, so that neither a large erasure nor a failing one holds up the rest.

@@ -18,6 +18,7 @@ export async function bringLogUpToDate(ctx: Context, also: readonly number[] = [
 
 const copyTreeHead: Job = {
   name: "copy-tree-head",
+  isUrgent: true,
   everyMs: 30_000,
   async run(ctx) {
     await fetchSavedNotes(ctx);
@@ -28,6 +29,7 @@ const copyTreeHead: Job = {
 
 const growLog: Job = {
   name: "grow-log",
+  isUrgent: true,
   everyMs: 1_000,
   async run(ctx) {
     if (!(await isAnyDue(ctx.db, ctx.now()))) return false;

@@ -1,5 +1,6 @@
-import { eq, min, sql } from "drizzle-orm";
+import { and, desc, eq, gte, lt, min, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
+import type { Db } from "@/db/database";
 import { runs } from "@/db/schema/runs";
 import { type Activity, type Overview, RANGE_NAMES, RANGES, rangeStart } from "@/lib/core/run/activity";
 import type { Integrity, Outcome } from "@/lib/core/run/outcome";
@@ -10,6 +11,10 @@ import type { Context } from "@/lib/server/context";
 import { fromReplica } from "@/lib/server/replica";
 
 const overviewQuery = z.object({ range: z.enum(RANGE_NAMES).optional() });
+
+const BUDGET = { ms: 2_000, runsAtOnce: 20_000 };
+
+type Period = Pick<Activity, "from" | "to">;
 
 const COUNTS = ["runs", "steps", "denials", "errors"] as const;
 
@@ -26,8 +31,25 @@ function add(activity: Activity, group: Group): void {
   activity.integrity[group.integrity] = (activity.integrity[group.integrity] ?? 0) + group.runs;
 }
 
+/** Where the newest runs before `to` begin, if there are more than one query should count. */
+async function startOfNewest(db: Db, project: string, { from, to }: Period, count: number): Promise<string> {
+  const [edge] = await db.orm
+    .select({ at: runs.startedAt })
+    .from(runs)
+    .where(and(eq(runs.project, project), gte(runs.startedAt, new Date(from)), lt(runs.startedAt, new Date(to))))
+    .orderBy(desc(runs.startedAt))
+    .offset(count - 1)
+    .limit(1);
+  return edge?.at.toISOString() ?? from;
+}
+
 /** Null for a project with no runs. Without a range, it takes the shortest that shows every run, or else 30 days. */
-export async function getOverview(ctx: Context, actor: Actor, input: unknown): Promise<Overview | null> {
+export async function getOverview(
+  ctx: Context,
+  actor: Actor,
+  input: unknown,
+  budget = BUDGET,
+): Promise<Overview | null> {
   authorise(actor, "runs.read");
   const query = validate(overviewQuery, input);
   const [first] = await fromReplica(ctx, (db) =>
@@ -47,15 +69,21 @@ export async function getOverview(ctx: Context, actor: Actor, input: unknown): P
   const buckets = Array.from({ length }, (_, index) => noActivity(startMs + index * bucketMs, bucketMs));
 
   // The filter is the Runs list's own, so that a bar and the list behind it cannot disagree.
-  const grouping = sql`
+  const grouping = (period: Period): SQL => sql`
     select floor((date_part('epoch', started_at) - ${startMs / 1000}::float8) / ${bucketMs / 1000}::float8)::int as bucket,
       ${outcomeColumn(now)} as outcome, integrity,
       count(*) as runs, sum(steps) as steps, sum(denials) as denials, sum(errors) as errors
-    from runs where ${runFilter(actor.project, { from: total.from, to: total.to }, now)}
+    from runs where ${runFilter(actor.project, period, now)}
     group by 1, 2, 3`;
-  for (const group of await fromReplica(ctx, (db) => db.rows<Group>(grouping))) {
-    add(total, group);
-    add(buckets[group.bucket] as Activity, group);
-  }
-  return { range, total, buckets };
+  const endMs = performance.now() + budget.ms;
+  let to = total.to;
+  do {
+    const from = await fromReplica(ctx, (db) => startOfNewest(db, actor.project, { ...total, to }, budget.runsAtOnce));
+    for (const group of await fromReplica(ctx, (db) => db.rows<Group>(grouping({ from, to })))) {
+      add(total, group);
+      add(buckets[group.bucket] as Activity, group);
+    }
+    to = from;
+  } while (to > total.from && performance.now() < endMs);
+  return { range, total: { ...total, from: to }, buckets, complete: to === total.from };
 }

@@ -63,6 +63,7 @@ export async function removeRun(ctx: Context, chain: number, removal: Removal): 
 
 export const finishRemovals: Job = {
   name: "finish-removals",
+  isUrgent: true,
   everyMs: 10_000,
   async run(ctx) {
     const [next] = await ctx.db.orm.select().from(tombstones).where(not(tombstones.cleared)).limit(1);
