@@ -162,12 +162,13 @@ test("a comment is content: it needs the role, is read on record, and is erased 
   await store.runJobs();
   expect(await commentFor(store.key)).toEqual({ state: "erased" });
   expect((await score(ref, { comment: text })).body.created).toBe(false);
-  for (const created of [true, false]) {
-    expect((await score(ref, { name: "late", comment: text })).body.created).toBe(created);
-  }
   expect(await store.placesOf("zqmarkerzq")).toEqual([]);
   await score(await sealed(), { comment: text });
   expect(await commentFor(store.key)).toEqual({ state: "erased" });
+  for (const created of [true, false]) {
+    expect((await score(ref, { name: "late", comment: "zqlatezq" })).body.created).toBe(created);
+  }
+  expect(await store.placesOf("zqlatezq")).toEqual([]);
   expect(await store.failures()).toEqual([]);
 });
 
