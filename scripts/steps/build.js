@@ -29,15 +29,13 @@ async function bundle(entryPoints, chunkNames, outbase = "lib") {
   });
 }
 
-/** A thread loads a file of its own, so even code that runs from source needs this one built. */
-export const buildDatabaseWorker = () => bundle(["db/embedded/worker.ts"], "embedded/[name]-[hash]", "db");
-
 export function buildPrograms() {
   return whenChanged(SHARED_SOURCES.flatMap(filesUnder), "dist/sources.sha256", async () => {
     console.error("Building the command line and the libraries…");
     rmSync(join(ROOT, "dist"), { recursive: true, force: true });
     await bundle(["lib/cli/main.ts"], "cli/[name]-[hash]");
-    await buildDatabaseWorker();
+    // A thread loads a file of its own, so even code that runs from source needs this one built.
+    await bundle(["db/embedded/worker.ts"], "embedded/[name]-[hash]", "db");
     const entries = filesUnder("lib").filter((file) => PUBLIC_ENTRY.test(file));
     if (entries.length === 0) return;
     await bundle(entries, "shared/[name]-[hash]");

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { buryRun, finishRemovals, removeRun } from "@/lib/features/tombstones/remove-run";
+import { buryRun, finishRemovals } from "@/lib/features/tombstones/remove-run";
+import { removeRun } from "@/tests/support/remove-run";
 import { runOf } from "../support/events";
 import { storeForFile } from "../support/store";
 

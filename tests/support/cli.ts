@@ -5,8 +5,7 @@ import { expect, onTestFinished } from "vitest";
 import { emptyStore } from "./database";
 
 export const ROOT = join(import.meta.dirname, "../..");
-/** From source, so that a test needs no build. */
-export const CLI = [process.execPath, "--import", "tsx", join(ROOT, "lib/cli/main.ts")];
+export const CLI = [process.execPath, join(ROOT, "bin/intentlog.js")];
 export const ADMIN_PASSWORD = { INTENTLOG_ADMIN_PASSWORD: "a long enough password" };
 export const INIT = "init --email admin@example.com --content-days 30 --record-days 365 --rationale Tests".split(" ");
 

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { PGlite } from "@electric-sql/pglite";
 import manifest from "../../package.json" with { type: "json" };
-import { buildDatabaseWorker } from "../../scripts/steps/build.js";
+import { buildPrograms } from "../../scripts/steps/build.js";
 
 declare module "vitest" {
   interface ProvidedContext {
@@ -12,7 +12,7 @@ declare module "vitest" {
 
 /** Making a cluster takes seconds, so tests copy an empty one. */
 export default async function setup(project) {
-  await buildDatabaseWorker();
+  await buildPrograms();
   const cache = join(import.meta.dirname, "../../node_modules/.cache");
   const cluster = join(cache, `empty-cluster-${manifest.dependencies["@electric-sql/pglite"]}`);
   if (!existsSync(cluster)) {

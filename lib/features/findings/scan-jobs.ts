@@ -7,8 +7,7 @@ import type { Context } from "@/lib/server/context";
 import type { Job } from "@/lib/server/jobs";
 import { followIntegrity } from "./broken-runs";
 import { findingsFollower } from "./scan-queue";
-import type { ScanOptions } from "./scan-run";
-import { readers, scanRun } from "./scan-run";
+import { readers, type ScanOptions, scanRun } from "./scan-run";
 
 const TURN_MS = 100;
 const RUNS_AT_ONCE = 20;

@@ -1,4 +1,3 @@
-import { setImmediate as yieldToRequests } from "node:timers/promises";
 import { eq, not, sql } from "drizzle-orm";
 import type { Db } from "@/db/database";
 import { chains } from "@/db/schema/ledger";
@@ -52,13 +51,6 @@ function continueRemoval(ctx: Context, chain: number): Promise<boolean> {
       where id = ${chain} and not cleared for update of chains`);
     return unfinished.length > 0 && clearBatch(ctx, tx, chain);
   });
-}
-
-/** `buryRun`, and then every further batch. It is safe to kill and to call again. */
-export async function removeRun(ctx: Context, chain: number, removal: Removal): Promise<Tombstone> {
-  const tombstone = await ctx.db.transaction((tx) => buryRun(ctx, tx, chain, removal));
-  while (await continueRemoval(ctx, chain)) await yieldToRequests();
-  return tombstone;
 }
 
 export const finishRemovals: Job = {

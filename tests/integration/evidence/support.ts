@@ -3,9 +3,9 @@ import { sql } from "drizzle-orm";
 import { packTar, unpackTar } from "modern-tar";
 import { expect, onTestFinished } from "vitest";
 import { verifyStore } from "@/lib/features/integrity/verify-store";
-import { removeRun } from "@/lib/features/tombstones/remove-run";
 import { serverActor } from "@/lib/server/actor";
 import type { Context } from "@/lib/server/context";
+import { removeRun } from "@/tests/support/remove-run";
 import { openStore, type Store } from "@/tests/support/store";
 
 export async function storeForTest(env?: Record<string, string>) {

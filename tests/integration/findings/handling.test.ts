@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { derivedFindings } from "@/lib/features/findings/derived";
-import { removeRun } from "@/lib/features/tombstones/remove-run";
 import { ACCOUNT, steeredRun } from "@/tests/support/findings";
+import { removeRun } from "@/tests/support/remove-run";
 import { storeForFile } from "@/tests/support/store";
 
 const store = storeForFile();

@@ -71,11 +71,11 @@ test("a long run is read over several turns, with a short one served in between"
   const short = await store.key.record(steeredRun().events);
   await store.catchUp();
   const chain = await chainOf(long.ref);
-  expect(await scanRun(store.ctx, chain, 0)).toBe(false);
+  expect(await scanRun(store.ctx, chain, { deadlineMs: 0 })).toBe(false);
   await store.rows(`update finding_scans set slow = true where chain = ${chain}`);
   await FINDING_JOBS[0].run(store.ctx);
   expect([await kindsOf(long.ref), await kindsOf(short.ref)]).toEqual([[], ["untrusted_flow"]]);
-  while (!(await scanRun(store.ctx, chain, 0)));
+  while (!(await scanRun(store.ctx, chain, { deadlineMs: 0 })));
   expect(await kindsOf(long.ref)).toEqual(["untrusted_flow", "untrusted_flow"]);
 });
 
@@ -95,10 +95,10 @@ test("a damaged record hides no later finding, and missing content is broken evi
   ]);
 });
 
-test("a run that cannot be read is counted as failed and holds up no other", async () => {
-  const damaged = await store.key.record(runOf().whole(1));
+test("a run whose reading fails is counted as failed and holds up no other", async () => {
+  const damaged = await store.key.record(steeredRun().events);
   const sound = await store.key.record(steeredRun().events);
-  await store.tamper(`update runs set state = state - 'gaps' where chain = ${await chainOf(damaged.ref)}`);
+  await store.rows(`alter table findings add check (chain <> ${await chainOf(damaged.ref)})`);
   await catchUpFindings(store.ctx);
   expect(await kindsOf(sound.ref)).toEqual(["untrusted_flow"]);
   expect(await list()).toMatchObject({ failed: 1, waiting: 0 });
