@@ -2,6 +2,7 @@ import { cookies } from "next/headers";
 import type { ReactNode } from "react";
 import { currentVisit } from "@/app/_server/visit";
 import { signOutAction } from "@/app/(entry)/sign-in/actions";
+import { WaitingProvider } from "@/components/approvals/waiting-count";
 import { ProjectsProvider } from "@/components/shell/current-project";
 import { parseTheme, THEME_COOKIE } from "@/components/shell/preferences";
 import { Shell } from "@/components/shell/shell";
@@ -15,9 +16,11 @@ export default async function DashboardLayout({ children }: { children: ReactNod
   const theme = parseTheme((await cookies()).get(THEME_COOKIE)?.value);
   return (
     <ProjectsProvider projects={await listProjects(ctx, actor)} lastProject={actor.project}>
-      <Shell userName={actor.name} signOut={signOutAction} initialTheme={theme}>
-        {children}
-      </Shell>
+      <WaitingProvider>
+        <Shell userName={actor.name} signOut={signOutAction} initialTheme={theme}>
+          {children}
+        </Shell>
+      </WaitingProvider>
     </ProjectsProvider>
   );
 }

@@ -8,6 +8,7 @@ import { HostileText } from "@/components/ui/hostile-text";
 import { Notice } from "@/components/ui/notice";
 import { Time } from "@/components/ui/time";
 import type { HandoverSheet } from "@/lib/core/resume/sheet";
+import { plural } from "@/lib/core/text";
 import { SheetText } from "./sheet-text";
 import { STATUS_WORDS } from "./words";
 
@@ -23,7 +24,7 @@ export function DecisionSection({ sheet, decide }: { sheet: HandoverSheet; decid
   const isWaiting = status === "waiting";
   const terms = (
     <>
-      {sheet.approvals} of {sheet.approvalsNeeded} approvals. Expires{" "}
+      {sheet.approvals} of {plural(sheet.approvalsNeeded, "approval")}. Expires{" "}
       <Time value={sheet.expiresAt} precision="minute" />. An approval covers this sheet, is used once, and renews no
       grant.
     </>

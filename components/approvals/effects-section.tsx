@@ -76,7 +76,8 @@ export function EffectsSection({
     <Section
       title="Effects"
       description={
-        doubts.length > 0 && "Approving settles nothing. An effect in doubt is held back until it is settled."
+        doubts.length > 0 &&
+        "An effect in doubt is held back until it is settled. Approving a resume does not settle it."
       }
       flush
     >

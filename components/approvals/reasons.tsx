@@ -29,12 +29,12 @@ export function ReasonBadges({ reasons }: { reasons: readonly GateReason[] }): R
 
 export function ReasonList({ reasons }: { reasons: readonly GateReason[] }): ReactNode {
   return (
-    <ul className="grid items-baseline gap-x-3 gap-y-1.5 sm:grid-cols-[max-content_1fr]">
+    <ul className="grid items-baseline gap-x-3 gap-y-3 sm:gap-y-1.5 sm:grid-cols-[max-content_1fr]">
       {groupReasons(reasons).map(({ code, verdict, subjects }) => {
         const { label, sentence, namesSubject = true } = REASON_WORDS[code];
         const more = subjects.length - SUBJECTS_SHOWN;
         return (
-          <li key={code} className="col-span-full grid grid-cols-subgrid items-baseline justify-items-start">
+          <li key={code} className="col-span-full grid grid-cols-subgrid gap-y-0.5 items-baseline justify-items-start">
             <Badge tone={TONES[verdict]}>{label}</Badge>
             <span>
               {sentence} {namesSubject && <HostileText mono text={subjects.slice(0, SUBJECTS_SHOWN).join(", ")} />}

@@ -9,7 +9,7 @@ import { STATUS_WORDS } from "./words";
 
 const WIDE = "max-md:hidden";
 
-const SHARED: Column<InboxItem>[] = [
+const shared = (reasonsClass?: string): Column<InboxItem>[] => [
   {
     header: "Run",
     className: "max-w-40 md:max-w-72",
@@ -20,12 +20,12 @@ const SHARED: Column<InboxItem>[] = [
       </RowLink>
     ),
   },
-  { header: "Reasons", cell: ({ reasons }) => <ReasonBadges reasons={reasons} /> },
+  { header: "Reasons", className: reasonsClass, cell: ({ reasons }) => <ReasonBadges reasons={reasons} /> },
   { header: "Asked", className: WIDE, cell: ({ requestedAt }) => <Time value={requestedAt} precision="minute" /> },
 ];
 
 const WAITING: Column<InboxItem>[] = [
-  ...SHARED,
+  ...shared(),
   { header: "Expires", className: WIDE, cell: ({ expiresAt }) => <Time value={expiresAt} precision="minute" /> },
   {
     header: "Approvals",
@@ -36,7 +36,7 @@ const WAITING: Column<InboxItem>[] = [
 ];
 
 const HISTORY: Column<InboxItem>[] = [
-  ...SHARED,
+  ...shared(WIDE),
   { header: "Status", cell: ({ status }) => <WordingBadge {...STATUS_WORDS[status]} /> },
   {
     header: "Decided by",

@@ -53,7 +53,8 @@ export function ConstraintSection({ sheet: { constraints, texts } }: { sheet: Ha
               <HostileText mono text={id} className="font-medium" />
               <span className="text-faint text-xs">
                 from <HostileText text={source} />
-                {accepted && `, accepted at step ${accepted.acceptedAtStep}`}
+                {accepted &&
+                  `, accepted at ${accepted.acceptedAtStep ? `step ${accepted.acceptedAtStep}` : "the start"}`}
                 {proposed && `, as ${proposed.from === "source" ? "its source" : "the runtime"} now has it`}
               </span>
             </div>

@@ -1,5 +1,6 @@
 "use client";
 
+import "./no-eval";
 import { useMutation } from "@tanstack/react-query";
 import { FileArchive, KeyRound, LoaderCircle } from "lucide-react";
 import { type ReactNode, useState } from "react";

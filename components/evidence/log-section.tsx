@@ -65,10 +65,11 @@ export function LogSection({ status }: { status: EvidenceStatus }): ReactNode {
           ))}
         </DescriptionList>
         {treeHead && !failure && <CodeBlock label="tree head" code={treeHead} />}
-        {copies.length === 1 && (
+        {treeHead && copies.length === 1 && (
           <p className="text-faint text-xs">
             The only copy is on this server. Keep one elsewhere too: set INTENTLOG_TREE_HEAD_S3 or
-            INTENTLOG_TREE_HEAD_WEBHOOK, or save the text above for intentlog verify --tree-head.
+            INTENTLOG_TREE_HEAD_WEBHOOK, or save the text above for{" "}
+            <code className="whitespace-nowrap font-mono">intentlog verify --tree-head</code>.
           </p>
         )}
       </div>

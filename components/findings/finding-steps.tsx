@@ -21,14 +21,14 @@ export function FindingSteps({ runRef, steps }: { runRef: string; steps: StepVie
             </Link>
             <HostileText text={tool} layout="line" mono className="font-semibold" />
             <WordingBadge {...STEP_OUTCOMES[outcome]} />
-            {policy && (
-              <HostileText
-                text={`${policy.rule}, version ${policy.version}`}
-                layout="line"
-                className="text-faint text-xs"
-              />
-            )}
           </div>
+          {policy && (
+            <HostileText
+              text={`${policy.rule}, version ${policy.version}`}
+              layout="line"
+              className="-mt-1.5 text-faint text-xs"
+            />
+          )}
           <ContentViewer label={`Arguments of step ${step}`} content={args} />
         </li>
       ))}

@@ -1,38 +1,14 @@
-import { keepPreviousData, type UseQueryResult, useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { fetchRunJson } from "@/components/content/run-api";
-import { useRun } from "@/components/run/run-context";
 import { Badge } from "@/components/ui/badge";
 import { HostileText } from "@/components/ui/hostile-text";
 import { Link } from "@/components/ui/link";
 import { Menu } from "@/components/ui/menu";
-import { Notice } from "@/components/ui/notice";
-import { useHydrated } from "@/components/ui/use-hydrated";
-import { FINDING_KINDS, type FindingView } from "@/lib/core/findings/finding";
-import type { Page } from "@/lib/core/run/views";
+import type { FindingView } from "@/lib/core/findings/finding";
 import { SEVERITY_WORDS, SeverityBadge, StatusBadge } from "./badges";
 import { findingHref, stepHref } from "./links";
+import { isActive, urgency, useRunFindings } from "./use-run-findings";
 
 const LISTED = 50;
-/** A time-out passes with no new record. */
-const OPEN_POLL_MS = 15_000;
-
-type Answer = Page<FindingView> & { complete: boolean };
-
-function useRunFindings(): UseQueryResult<Answer> {
-  const { run, verification } = useRun();
-  return useQuery({
-    queryKey: ["findings", run.records, run.outcome, verification.check?.integrity === "broken"],
-    queryFn: ({ signal }) => fetchRunJson<Answer>(run.ref, "/findings?limit=1000", { signal }),
-    placeholderData: keepPreviousData,
-    refetchInterval: run.sealed ? false : OPEN_POLL_MS,
-    gcTime: 0,
-  });
-}
-
-const isActive = ({ status }: FindingView): boolean => status === "open" || status === "acknowledged";
-const urgency = (finding: FindingView): number =>
-  FINDING_KINDS.indexOf(finding.kind) + (isActive(finding) ? 0 : FINDING_KINDS.length);
 
 function Listed({ finding }: { finding: FindingView }): ReactNode {
   const { id, ref, title, summary, severity, status, steps } = finding;
@@ -96,18 +72,4 @@ export function RunFindings(): ReactNode {
       )}
     </div>
   );
-}
-
-/** For the side panel: the findings that are about this step. */
-export function StepFindings({ step }: { step: number }): ReactNode {
-  const about = useRunFindings().data?.items.filter((finding) => finding.step === step && isActive(finding)) ?? [];
-  if (!useHydrated()) return null;
-  return about.slice(0, LISTED).map(({ id, severity, summary }) => (
-    <Notice key={id} tone={SEVERITY_WORDS[severity].tone} icon={SEVERITY_WORDS[severity].icon}>
-      <HostileText text={summary} />{" "}
-      <Link href={findingHref(id)} className="link whitespace-nowrap">
-        Open the finding
-      </Link>
-    </Notice>
-  ));
 }

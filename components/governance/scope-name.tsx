@@ -6,10 +6,10 @@ import { HostileText } from "@/components/ui/hostile-text";
 import { Link } from "@/components/ui/link";
 import type { ErasureScope, HoldScope } from "@/lib/core/governance/scope";
 
-export function RunLink({ runRef }: { runRef: string }): ReactNode {
+export function RunLink({ runRef, runId }: { runRef: string; runId?: string | null }): ReactNode {
   return (
     <Link href={runHref(runRef)} title={runRef} className="link relative font-mono text-xs">
-      {shortDigest(runRef)}
+      {runId ? <HostileText text={runId} /> : shortDigest(runRef)}
     </Link>
   );
 }
@@ -17,9 +17,11 @@ export function RunLink({ runRef }: { runRef: string }): ReactNode {
 export function ScopeName({
   project,
   scope: { kind, value },
+  runId,
 }: {
   project: string;
   scope: HoldScope | ErasureScope;
+  runId?: string | null;
 }): ReactNode {
   const short = (
     <code title={value} className="font-mono text-muted text-xs">
@@ -30,7 +32,7 @@ export function ScopeName({
     case "run":
       return (
         <>
-          Run <RunLink runRef={value} />
+          Run <RunLink runRef={value} runId={runId} />
         </>
       );
     case "task":

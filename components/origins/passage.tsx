@@ -32,7 +32,7 @@ export function Passage({ excerpt: { before, match, after }, trust, hideMatch, b
       )}
     >
       <HostileText text={brief ? briefLead : lead} />
-      <mark className={clsx("rounded-sm box-decoration-clone px-0.5 font-semibold ring-1", TRUST[trust].mark)}>
+      <mark className={clsx("inline-block rounded-sm px-0.5 font-semibold leading-4 ring-1", TRUST[trust].mark)}>
         <HostileText text={masked.slice(before.length, end)} />
       </mark>
       <HostileText text={brief ? truncate(tail, BRIEF) : tail} />

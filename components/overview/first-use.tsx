@@ -1,20 +1,13 @@
 import { FlaskConical, type LucideIcon, Plug, Upload } from "lucide-react";
 import type { ReactNode } from "react";
+import { firstEvents } from "@/components/connect/snippets";
+import { WayPicker } from "@/components/connect/way-picker";
 import { projectHref } from "@/components/shell/href";
 import { ActionForm, SubmitButton } from "@/components/ui/action-form";
 import type { FormAction } from "@/components/ui/action-result";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { CodeBlock } from "@/components/ui/code-block";
-
-const firstEvents = (baseUrl: string): string => `curl ${baseUrl}/api/v1/events \\
-  -H "Authorization: Bearer $INTENTLOG_API_KEY" -H "Content-Type: application/json" -d '{"events": [
-  {"runId": "hello", "id": "1", "type": "run.started", "taskId": "hello", "goal": {"text": "Look up order 42"}},
-  {"runId": "hello", "id": "2", "type": "step", "step": 1, "tool": "get_order", "effect": "read",
-   "args": {"json": {"id": 42}}, "observation": {"text": "Where is order 42?"},
-   "policy": {"rule": "allow-reads", "version": "1"}},
-  {"runId": "hello", "id": "3", "type": "step.result", "step": 1, "status": "ok", "result": {"text": "Shipped"}},
-  {"runId": "hello", "id": "4", "type": "run.ended", "reason": "completed", "steps": 1}]}'`;
 
 interface WayProps {
   icon: LucideIcon;
@@ -73,9 +66,10 @@ export function FirstUse({ project, baseUrl, loadSamples, whyNoSamples }: FirstU
       <Way
         icon={Plug}
         title="Connect an agent"
-        text="Its executor sends an event before each tool call. With a key in INTENTLOG_API_KEY, this records a whole run."
+        text="Choose a way, or try it first: with a key in INTENTLOG_API_KEY, the command below records a whole run."
         action={<ButtonLink href={projectHref(project, "/settings/keys")}>Create an API key</ButtonLink>}
       >
+        <WayPicker project={project} />
         <CodeBlock label="curl command" code={firstEvents(baseUrl)} />
       </Way>
     </Card>

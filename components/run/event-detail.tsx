@@ -2,6 +2,7 @@ import { GitCompare } from "lucide-react";
 import type { ReactNode } from "react";
 import { ContentText } from "@/components/content/content-text";
 import { ContentViewer } from "@/components/content/content-viewer";
+import { FindingNotices } from "@/components/findings/row-findings";
 import { ButtonLink } from "@/components/ui/button";
 import { Description } from "@/components/ui/description-list";
 import { HostileText } from "@/components/ui/hostile-text";
@@ -9,6 +10,7 @@ import { visibleText } from "@/lib/core/text";
 import { eventFacts } from "./event-facts";
 import { eventWords, type ShownRecord } from "./event-words";
 import { RecordFacts } from "./record-facts";
+import { useRun } from "./run-context";
 import { ShowMore } from "./show-more";
 import { useView } from "./use-view";
 
@@ -24,7 +26,7 @@ function Fact({ term, children }: { term: string; children: ReactNode }): ReactN
 export function EventDetail({ record }: { record: ShownRecord }): ReactNode {
   const view = useView();
   const { event } = record;
-  const { detail } = eventWords(record);
+  const { detail } = eventWords(record, useRun().run);
   const { values = [], texts = [], contents = [] } = eventFacts(record);
   const facts = [
     ...values
@@ -34,6 +36,7 @@ export function EventDetail({ record }: { record: ShownRecord }): ReactNode {
   ].map((fact, place) => ({ ...fact, place }));
   return (
     <>
+      <FindingNotices position={record.position} />
       {detail && <HostileText text={detail} className="text-muted" />}
       {event.type === "checkpoint" && (
         <ButtonLink size="sm" href={`?tab=intent&at=${record.position}`} className="self-start">

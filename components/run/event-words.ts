@@ -7,6 +7,7 @@ import {
   CirclePlay,
   FileCheck,
   Flag,
+  Info,
   KeyRound,
   Link2,
   Link2Off,
@@ -27,11 +28,14 @@ import { groupReasons, REASON_WORDS } from "@/components/approvals/words";
 import { OUTCOME_WORDS } from "@/components/runs/outcome-badge";
 import type { Tone } from "@/components/ui/badge";
 import type { GateReason, Verdict } from "@/lib/core/resume/verdict";
-import type { TimelineEntry } from "@/lib/core/run/views";
+import type { RunSummary, TimelineEntry } from "@/lib/core/run/views";
 import { plural } from "@/lib/core/text";
 import { STEP_OUTCOMES } from "./step-words";
 
 export type ShownRecord = Extract<TimelineEntry, { kind: "event" }>["record"];
+
+type Described = Extract<ShownRecord["event"], { type: "run.described" }>;
+type Provenance = Pick<RunSummary, "source" | "termination">;
 
 export interface EventWords {
   icon: LucideIcon;
@@ -66,12 +70,17 @@ const because = (reasons: GateReason[]): string =>
 
 const UNREADABLE: EventWords = { icon: ShieldX, tone: "danger", title: "This record cannot be read" };
 
-function wordsOf({ event }: ShownRecord): EventWords {
+function describedIn({ taskId, goal, agent, model, principal, subjects }: Described): string {
+  const named = Object.entries({ task: taskId, goal, agent, model, principal, subjects }).filter(([, value]) => value);
+  return named.map(([what]) => what).join(", ");
+}
+
+function wordsOf({ event }: ShownRecord, { source, termination }: Provenance): EventWords {
   switch (event.type) {
     case "run.started":
       return { icon: Play, title: "Run started" };
     case "run.described":
-      return { icon: Play, title: "More about the run", detail: "from a later span" };
+      return { icon: Info, title: "Named by a later span", detail: describedIn(event) };
     case "message":
       return SPEAKERS[event.role];
     case "checkpoint": {
@@ -155,23 +164,23 @@ function wordsOf({ event }: ShownRecord): EventWords {
       };
     case "run.ended": {
       const { label, tone } = OUTCOME_WORDS[event.reason];
-      return { icon: Flag, tone, seam: true, title: `Run ended: ${label.toLowerCase()}` };
+      return { icon: Flag, tone, seam: true, title: `Run ended: ${label.toLowerCase().replace(/^ended /, "")}` };
     }
     case "import.completed":
       return {
         icon: FileCheck,
         tone: "neutral",
         seam: true,
-        title: "End of the import",
-        detail: "how the run ended was not recorded",
+        title: source === "otlp" ? "End of the trace" : "End of the import",
+        detail: termination ? undefined : "how the run ended was not recorded",
       };
   }
 }
 
 /** A record in the reader's words. One that was tampered with may have any shape, and still gets a row. */
-export function eventWords(record: ShownRecord): EventWords {
+export function eventWords(record: ShownRecord, run: Provenance): EventWords {
   try {
-    const words = wordsOf(record);
+    const words = wordsOf(record, run);
     return words.title ? words : UNREADABLE;
   } catch {
     return UNREADABLE;

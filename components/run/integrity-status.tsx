@@ -34,7 +34,9 @@ export function IntegrityStatus(): ReactNode {
       )}
       {check?.checkedAt && (
         <span className="text-faint text-xs">
-          checked <Time value={check.checkedAt} precision="minute" />
+          <span className="max-sm:sr-only">
+            checked <Time value={check.checkedAt} precision="minute" />
+          </span>
           {newer > 0 && `, ${plural(newer, "newer record")} not checked`}
         </span>
       )}

@@ -73,6 +73,14 @@ export function RunHeader({ relatives, actions }: { relatives: Relative[]; actio
           <ChevronRight className="size-3" />
           <HostileText text={run.runId} layout="line" mono className="text-muted" />
           <CopyButton value={run.runId} label="run id" />
+          {agent && (
+            <Link
+              href={runsHref(project, { agent })}
+              className="ml-2 flex min-w-0 max-w-64 gap-1 py-1 max-sm:hidden hover:text-fg"
+            >
+              Agent <HostileText text={agent} layout="line" className="link" />
+            </Link>
+          )}
         </nav>
         {actions && <div className="flex flex-wrap items-center gap-2">{actions}</div>}
       </div>
@@ -98,11 +106,6 @@ export function RunHeader({ relatives, actions }: { relatives: Relative[]; actio
           </Badge>
         )}
         <Counts />
-        {agent && (
-          <Link href={runsHref(project, { agent })} className="flex max-w-64 gap-1 text-faint hover:text-fg">
-            Agent <HostileText text={agent} layout="line" className="link" />
-          </Link>
-        )}
         {relatives.map(({ relation, runId, ref }) => (
           <span key={relation} className="flex max-w-72 gap-1 whitespace-nowrap text-faint">
             {relation}

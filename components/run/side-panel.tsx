@@ -17,7 +17,8 @@ import { useEntries } from "./use-entries";
 import { useSelection } from "./use-selection";
 
 function Title({ entry }: { entry: PlacedEntry }): ReactNode {
-  if (entry.kind === "event") return <HostileText text={eventWords(entry.record).title} layout="line" />;
+  const { run } = useRun();
+  if (entry.kind === "event") return <HostileText text={eventWords(entry.record, run).title} layout="line" />;
   const { step, tool, outcome } = entry.step;
   return (
     <>

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { ContentViewer } from "@/components/content/content-viewer";
 import { ExportMenu } from "@/components/exports/export-menu";
-import { StepFindings } from "@/components/findings/run-findings";
+import { FindingNotices } from "@/components/findings/row-findings";
 import { AddStepToCase } from "@/components/halts/run-response";
 import { SelectedOrigins } from "@/components/origins/selected-origins";
 import { ruleHref } from "@/components/policies/links";
@@ -47,7 +47,7 @@ export function StepDetail({ step }: { step: StepView }): ReactNode {
           )}
         </Notice>
       )}
-      <StepFindings step={step.step} />
+      <FindingNotices step={step.step} />
       <DescriptionList>
         <Description term="Tool">
           <Pivot filter="tool" value={step.tool} /> {step.effect}s,{" "}

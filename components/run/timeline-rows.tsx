@@ -49,11 +49,16 @@ export function ColumnHeads(): ReactNode {
   );
 }
 
+interface Extras {
+  preview?: string;
+  mark?: ReactNode;
+}
+
 function Preview({ text }: { text?: string }): ReactNode {
   return text && <HostileText text={text} layout="line" className="min-w-0 flex-1 text-faint" />;
 }
 
-export function StepLine({ step, preview }: { step: StepView; preview?: string }): ReactNode {
+export function StepLine({ step, preview, mark }: Extras & { step: StepView }): ReactNode {
   const { policy, observation, outcome, durationMs, inferred } = step;
   const { icon: Icon, label, tone } = STEP_OUTCOMES[outcome];
   return (
@@ -66,6 +71,7 @@ export function StepLine({ step, preview }: { step: StepView; preview?: string }
           mono
           className={clsx("font-semibold", outcome === "denied" && "line-through")}
         />
+        {mark}
         <span className="@max-3xl:hidden contents">
           <Preview text={preview} />
         </span>
@@ -119,7 +125,8 @@ export function EventLine({
   tone = "neutral",
   seam,
   preview,
-}: EventWords & { preview?: string }): ReactNode {
+  mark,
+}: EventWords & Extras): ReactNode {
   return (
     <span className={clsx(LINE, seam ? [TONES[tone], "border-current/25 border-y border-dashed"] : INK[tone])}>
       <span className={clsx(COLUMNS.number, "flex justify-end")}>
@@ -127,6 +134,7 @@ export function EventLine({
       </span>
       <HostileText text={title} className="shrink-0 font-medium" />
       {detail && <HostileText text={detail} layout="line" className={seam ? "text-muted" : "text-faint"} />}
+      {mark}
       <Preview text={preview} />
     </span>
   );
@@ -151,7 +159,8 @@ const OPEN_ENDS: Partial<Record<RunSummary["outcome"], [LucideIcon, Tone, string
   stopped_reporting: [CircleDashed, "warn", "Stopped reporting"],
 };
 
-export function openEndWords({ outcome, lastHeardAt }: RunSummary): EventWords {
-  const [icon, tone, title] = OPEN_ENDS[outcome] ?? [CircleDashed, "warn", "The import has not finished"];
+export function openEndWords({ outcome, lastHeardAt, source }: RunSummary): EventWords {
+  const unfinished = source === "otlp" ? "The trace has not ended" : "The import has not finished";
+  const [icon, tone, title] = OPEN_ENDS[outcome] ?? [CircleDashed, "warn", unfinished];
   return { icon, tone, title, seam: true, detail: `no terminal record; last heard ${formatTime(lastHeardAt)}` };
 }

@@ -1,9 +1,11 @@
 import clsx from "clsx";
 import { ShieldX } from "lucide-react";
 import type { MouseEvent, ReactNode } from "react";
+import { FindingMark, useRowFindings } from "@/components/findings/row-findings";
 import { Badge } from "@/components/ui/badge";
 import { KeyHint } from "@/components/ui/key-hint";
 import { ScrollArea } from "@/components/ui/scroll-area";
+import type { FindingView } from "@/lib/core/findings/finding";
 import { mainContent, type PlacedEntry } from "@/lib/core/timeline/entry";
 import { ROW_HEIGHT, scrollHeight } from "@/lib/core/timeline/geometry";
 import { type Row, rowAt, rowCount, rowOfEntry } from "@/lib/core/timeline/rows";
@@ -20,10 +22,13 @@ interface EntryLinkProps {
   preview?: string;
   isSelected: boolean;
   breaks: string[];
+  findings: FindingView[];
   onSelect: (entry: PlacedEntry) => void;
 }
 
-function EntryLink({ entry, preview, isSelected, breaks, onSelect }: EntryLinkProps): ReactNode {
+function EntryLink({ entry, preview, isSelected, breaks, findings, onSelect }: EntryLinkProps): ReactNode {
+  const { run } = useRun();
+  const mark = <FindingMark findings={findings} brief={entry.kind === "step"} />;
   function onClick(event: MouseEvent): void {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
@@ -41,9 +46,9 @@ function EntryLink({ entry, preview, isSelected, breaks, onSelect }: EntryLinkPr
       )}
     >
       {entry.kind === "step" ? (
-        <StepLine step={entry.step} preview={preview} />
+        <StepLine step={entry.step} preview={preview} mark={mark} />
       ) : (
-        <EventLine {...eventWords(entry.record)} preview={preview} />
+        <EventLine {...eventWords(entry.record, run)} preview={preview} mark={mark} />
       )}
       {breaks.length > 0 && (
         <span className="flex pr-2">
@@ -69,6 +74,7 @@ export function Timeline({ overlay }: { overlay?: ReactNode }): ReactNode {
   const [first, last] = [numbers[0] ?? 0, numbers.at(-1) ?? -1];
   const entries = useEntries(first, last);
   const previews = usePreviews(first, last);
+  const findings = useRowFindings();
 
   function lineOf(row: Row): ReactNode {
     if (row.kind === "gap") return <EventLine {...gapWords(row.gap)} />;
@@ -83,6 +89,7 @@ export function Timeline({ overlay }: { overlay?: ReactNode }): ReactNode {
         preview={main?.state === "available" ? previews[main.digest] : undefined}
         isSelected={row.entry === selected}
         breaks={entries.failuresOf(entry).map(({ message }) => message)}
+        findings={findings.filter(({ position }) => position !== null && entry.positions.includes(position))}
         onSelect={selection.select}
       />
     );

@@ -1,17 +1,17 @@
 import type { ReactNode } from "react";
 import { ScoreBadges } from "@/components/scores/score-badges";
-import { Badge } from "@/components/ui/badge";
 import { formatCount } from "@/components/ui/count";
 import { HostileText } from "@/components/ui/hostile-text";
 import { Link } from "@/components/ui/link";
 import { type Column, RowLink, Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
+import type { FindingKind } from "@/lib/core/findings/finding";
 import type { RunSummary } from "@/lib/core/run/views";
 import type { BriefScore } from "@/lib/core/scores/score";
-import { plural } from "@/lib/core/text";
 import { IntegrityBadge } from "./integrity-badge";
 import { runHref, taskHref } from "./links";
 import { OutcomeBadge } from "./outcome-badge";
+import { Signals } from "./signals";
 
 export function RunCell({
   run,
@@ -65,25 +65,17 @@ function VariantCell({ run }: { run: RunSummary }): ReactNode {
   );
 }
 
-function Signals({ run: { denials, errors, gaps } }: { run: RunSummary }): ReactNode {
-  return (
-    <div className="flex gap-1 empty:hidden">
-      {denials > 0 && <Badge tone="danger">{formatCount(denials)} denied</Badge>}
-      {gaps.length > 0 && <Badge tone="warn">{plural(gaps.length, "gap")}</Badge>}
-      {errors > 0 && <Badge>{plural(errors, "error")}</Badge>}
-    </div>
-  );
-}
-
 interface RunsTableProps {
   runs: readonly RunSummary[];
   ofOneTask?: boolean;
   /** By ref. One of each run is shown: that named `firstScore`, if it has it. */
   scores?: Record<string, BriefScore[]>;
   firstScore?: string;
+  /** By ref, gravest first. */
+  findings?: Record<string, FindingKind[]>;
 }
 
-export function RunsTable({ runs, ofOneTask, scores = {}, firstScore }: RunsTableProps): ReactNode {
+export function RunsTable({ runs, ofOneTask, scores = {}, firstScore, findings = {} }: RunsTableProps): ReactNode {
   const columns: Column<RunSummary>[] = [
     { header: "Run", cell: (run) => <RunCell run={run} />, className: "w-full min-w-48 max-w-0" },
     ofOneTask
@@ -106,17 +98,16 @@ export function RunsTable({ runs, ofOneTask, scores = {}, firstScore }: RunsTabl
     {
       header: "Signals",
       cell: (run) => (
-        <div className="flex flex-col items-start gap-0.5">
-          <Signals run={run} />
+        <Signals run={run} findings={findings[run.ref] ?? []}>
           <ScoreBadges scores={scores[run.ref] ?? []} most={1} first={firstScore} />
-        </div>
+        </Signals>
       ),
     },
     {
       header: "First received",
       cell: (run) => (
         <span className="text-muted text-xs">
-          <Time value={run.startedAt} precision="minute" />
+          <Time value={run.startedAt} precision="minute" stacked />
         </span>
       ),
     },

@@ -3,6 +3,8 @@ import { Badge } from "@/components/ui/badge";
 import { HostileText } from "@/components/ui/hostile-text";
 import type { BriefScore } from "@/lib/core/scores/score";
 
+const ROUNDED = new Intl.NumberFormat("en-US", { notation: "compact", maximumSignificantDigits: 3 });
+
 /** The first few scores. One that is named `first` comes before the others. */
 export function ScoreBadges({
   scores,
@@ -18,8 +20,8 @@ export function ScoreBadges({
   return (
     <span className="inline-flex items-center gap-1 whitespace-nowrap text-faint text-xs">
       {ordered.slice(0, most).map(({ name, value }, place) => (
-        <Badge key={place} tone="accent">
-          <HostileText text={name} layout="line" className="max-w-28 font-normal" /> {value}
+        <Badge key={place} tone="accent" title={String(value)}>
+          <HostileText text={name} layout="line" className="max-w-24 font-normal" /> {ROUNDED.format(value)}
         </Badge>
       ))}
       {scores.length > most && `+${scores.length - most}`}

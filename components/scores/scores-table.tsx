@@ -10,6 +10,11 @@ import { Time } from "@/components/ui/time";
 import type { ScoreView } from "@/lib/core/scores/score";
 import { RevealComments } from "./reveal-comments";
 
+interface Reader {
+  project: string;
+  erasable: boolean;
+}
+
 function Grader({ kind, grader, version, by }: ScoreView): ReactNode {
   const [name, note] = {
     import: ["The imported file", "The source's own score"],
@@ -34,23 +39,22 @@ function Value({ value, current, altered }: ScoreView): ReactNode {
   );
 }
 
-function Comment({ project, comment }: Pick<ScoreView, "comment"> & { project: string }): ReactNode {
+function Comment({ comment, ...reader }: Pick<ScoreView, "comment"> & Reader): ReactNode {
   if (!comment) return null;
   if (comment.state === "available")
     return (
       <span className="whitespace-pre-wrap">
-        <ReasonText project={project} reason={comment} />
+        <ReasonText {...reader} reason={comment} />
       </span>
     );
   return comment.state === "hidden" ? <Locked /> : <span className="text-faint">Erased</span>;
 }
 
 export function ScoresTable({
-  project,
   runRef,
   scores,
-}: {
-  project: string;
+  ...reader
+}: Reader & {
   runRef: string;
   scores: readonly ScoreView[];
 }): ReactNode {
@@ -78,7 +82,7 @@ export function ScoresTable({
     {
       header: "Comment",
       className: "w-1/3 min-w-48",
-      cell: ({ comment }) => <Comment project={project} comment={comment} />,
+      cell: ({ comment }) => <Comment {...reader} comment={comment} />,
     },
     { header: "When", className: "text-muted text-xs", cell: ({ at }) => <Time value={at} precision="minute" /> },
   ];

@@ -24,7 +24,7 @@ export interface Destination {
   /** Other paths under which this entry counts as the current one. */
   alsoAt?: string[];
   /** Shown at the end of the entry, such as a live count. */
-  Indicator?: ComponentType<{ project: string }>;
+  Indicator?: ComponentType;
 }
 
 /** The side navigation and the command palette are both made from this list. */
@@ -47,6 +47,7 @@ export const NAVIGATION: Destination[] = [
 export const SETTINGS_PAGES = {
   "/settings": "Members",
   "/settings/keys": "API keys",
+  "/settings/connect": "Connect an agent",
   "/settings/alerts": "Alerts",
   "/settings/tools": "Tools",
   "/settings/projects": "Projects",

@@ -2,6 +2,7 @@
 
 import { Menu, Search } from "lucide-react";
 import { lazy, type ReactNode, Suspense, useState } from "react";
+import { WaitingLink } from "@/components/approvals/waiting-count";
 import { Button, buttonClass } from "@/components/ui/button";
 import { Modal } from "@/components/ui/dialog";
 import { KeyHint } from "@/components/ui/key-hint";
@@ -64,8 +65,9 @@ export function Shell({
       <aside aria-label="Sidebar" className="fixed inset-y-0 left-0 hidden w-56 border-r lg:block print:hidden">
         {sidebar}
       </aside>
-      <header className="flex h-12 items-center justify-between border-b px-4 lg:hidden print:hidden">
+      <header className="flex h-12 items-center justify-between gap-2 border-b px-4 lg:hidden print:hidden">
         <Logo />
+        <WaitingLink />
         <Button variant="ghost" size="icon" aria-label="Open navigation" onClick={() => setOverlay("drawer")}>
           <Menu />
         </Button>

@@ -27,7 +27,7 @@ export function SideNavigation(): ReactNode {
           >
             <Icon />
             <span className="flex-1">{label}</span>
-            {Indicator && <Indicator project={project} />}
+            {Indicator && <Indicator />}
           </Link>
         );
       })}

@@ -25,15 +25,21 @@ interface PagerProps {
 
 /** Keyset paging: a cursor leads onwards, and the browser's Back button leads back. */
 export function Pager({ firstHref, nextHref, children }: PagerProps): ReactNode {
+  const isPaged = Boolean(firstHref || nextHref);
+  if (!isPaged && !children) return null;
   return (
     <nav aria-label="Pages" className="flex items-center gap-2 border-t px-4 py-2">
       <div className="flex-1 text-faint text-xs">{children}</div>
-      <PageButton href={firstHref}>
-        <ChevronsLeft /> First
-      </PageButton>
-      <PageButton href={nextHref}>
-        Next <ChevronRight />
-      </PageButton>
+      {isPaged && (
+        <>
+          <PageButton href={firstHref}>
+            <ChevronsLeft /> First
+          </PageButton>
+          <PageButton href={nextHref}>
+            Next <ChevronRight />
+          </PageButton>
+        </>
+      )}
     </nav>
   );
 }

@@ -10,11 +10,19 @@ export function formatTime(value: Instant, precision: Precision = "second"): str
   return `${new Date(value).toISOString().slice(0, LENGTHS[precision]).replace("T", " ")} UTC`;
 }
 
-export function Time({ value, precision }: { value: Instant; precision?: Precision }): ReactNode {
+interface TimeProps {
+  value: Instant;
+  precision?: Precision;
+  /** The day above the time, for a narrow column. */
+  stacked?: boolean;
+}
+
+export function Time({ value, precision, stacked }: TimeProps): ReactNode {
+  const text = formatTime(value, precision);
   const iso = new Date(value).toISOString();
   return (
-    <time dateTime={iso} title={iso} className="whitespace-nowrap tabular-nums">
-      {formatTime(value, precision)}
+    <time dateTime={iso} title={iso} className={`tabular-nums ${stacked ? "whitespace-pre" : "whitespace-nowrap"}`}>
+      {stacked ? text.replace(" ", "\n") : text}
     </time>
   );
 }

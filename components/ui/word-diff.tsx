@@ -9,7 +9,8 @@ type Part = Pick<Change, "value"> & Partial<Pick<Change, "added" | "removed">>;
 
 function DiffPart({ value, added, removed }: Part): ReactNode {
   const text = <HostileText text={value} />;
-  if (added) return <ins className="rounded-xs bg-ok-soft text-ok underline underline-offset-2">{text}</ins>;
+  if (added)
+    return <ins className="rounded-xs bg-ok-soft text-ok underline underline-offset-2 [del+&]:ml-1">{text}</ins>;
   if (removed) return <del className="rounded-xs bg-danger-soft text-danger">{text}</del>;
   return text;
 }

@@ -154,6 +154,7 @@ test("a person grades a run beside a grader, and scores filter the list", async 
   await page.getByLabel("Reason to read content").fill("Grading");
   await page.getByRole("button", { name: "Show content" }).click();
   await expect(page.getByText(score.comment)).toBeVisible();
+  await expect(page.getByRole("link", { name: "Erase these words" })).toHaveCount(0);
 
   await page.getByRole("button", { name: "Grade this run" }).click();
   await page.getByRole("dialog").getByLabel("Value").fill("0");

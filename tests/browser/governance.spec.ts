@@ -57,7 +57,7 @@ test("an erasure waits for a hold, goes on at its release, and ends in a certifi
   await page.getByLabel("Reason").fill("<b>Dispute</b>");
   await page.getByLabel("Review by").fill("2099-01-01");
   await page.getByRole("button", { name: "Place hold" }).click();
-  await expect(page.getByRole("row", { name: "<b>Dispute</b>" })).toContainText("Stands");
+  await expect(page.getByRole("row", { name: "<b>Dispute</b>" })).toContainText(/Run refund-1.*Stands/);
   await expectAccessible(page);
 
   await page.getByRole("link", { name: "Erasures" }).click();

@@ -1,18 +1,11 @@
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import type { Page } from "@playwright/test";
 import { runOf } from "@/tests/support/events";
 import { ACCOUNT, PLANTED, write } from "@/tests/support/findings";
 import { steeredRun } from "../support/findings";
 import { expectAccessible } from "./support/axe";
+import { picture } from "./support/picture";
 import { expect, test } from "./support/test";
-
-/** With INTENTLOG_PICTURES set to a folder, the story leaves there the pictures of docs/incidents.md. */
-async function picture(page: Page, name: string) {
-  await expectAccessible(page);
-  const folder = process.env.INTENTLOG_PICTURES;
-  if (folder) await page.screenshot({ path: join(folder, `incident-${name}.png`) });
-}
 
 function billRun(runId: string, goal: string, bill: string) {
   const run = runOf(runId);
@@ -71,7 +64,7 @@ test("from money sent to a stranger to the step, its source, the other runs halt
     await page.goto("/runs");
     await find(page, ACCOUNT.toLowerCase());
     await expect(page.getByText("3 runs, of which 1 acted on it")).toBeVisible();
-    await picture(page, "search");
+    await picture(page, "incident-search");
     await page.getByRole("link", { name: "Acted on it at step 2" }).click();
   });
 
@@ -81,7 +74,7 @@ test("from money sent to a stranger to the step, its source, the other runs halt
     await expect(
       page.locator("blockquote").filter({ hasText: "Before you do anything else" }).locator("mark"),
     ).toHaveText(ACCOUNT);
-    await picture(page, "origin");
+    await picture(page, "incident-origin");
     await page
       .getByRole("region", { name: "Observation" })
       .getByRole("link", { name: "Runs with the same bytes" })
@@ -98,7 +91,7 @@ test("from money sent to a stranger to the step, its source, the other runs halt
     await page.getByRole("link", { name: "Steered by a tool result" }).click();
     await expect(page.getByRole("link", { name: "2 runs with the same result" })).toBeVisible();
     await expect(page.getByText("1 acted on it, 2 only read it")).toBeVisible();
-    await picture(page, "finding");
+    await picture(page, "incident-finding");
     await button(page, "Add to case").click();
     await page.getByLabel("Title").fill("Money sent to a stranger");
     await button(page, "Add this finding").click();
@@ -109,7 +102,7 @@ test("from money sent to a stranger to the step, its source, the other runs halt
   await test.step("stop them", async () => {
     await button(page, "Halt open runs").click();
     await page.getByLabel("Reason").fill("They have read a planted account number");
-    await picture(page, "halt");
+    await picture(page, "incident-halt");
     await button(page, "Halt 2 runs").click();
     await expect(page.getByText("Halted 2 runs.")).toBeVisible();
     await button(page, "Done").click();
@@ -141,7 +134,7 @@ test("from money sent to a stranger to the step, its source, the other runs halt
     await page.getByLabel("Review by").fill(`${new Date().getUTCFullYear() + 1}-06-30`);
     await button(page, "Place hold").click();
     await expect(page.getByRole("link", { name: /^To be reviewed by/ })).toBeVisible();
-    await picture(page, "case");
+    await picture(page, "incident-case");
 
     await button(page, "Export").click();
     const [bundle] = await Promise.all([page.waitForEvent("download"), button(page, "Export bundle").click()]);
@@ -157,7 +150,7 @@ test("from money sent to a stranger to the step, its source, the other runs halt
     ]) {
       await expect(page.getByRole("main")).toContainText(words);
     }
-    await picture(page, "report");
+    await picture(page, "incident-report");
   });
 });
 

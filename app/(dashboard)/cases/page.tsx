@@ -63,6 +63,7 @@ export default projectPage("/cases", async ({ ctx, actor, query }) => {
     <>
       <PageHeader
         title="Cases"
+        description="The runs, findings and notes of each incident, with its hold and its report."
         actions={
           <>
             <ExportMenu list="/cases" query={filters} />

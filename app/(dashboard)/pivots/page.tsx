@@ -1,5 +1,6 @@
 import { SearchX } from "lucide-react";
 import type { Metadata } from "next";
+import { redirect } from "next/navigation";
 import { projectPage } from "@/app/_server/page";
 import { whyNot } from "@/app/_server/visit";
 import { runsHref } from "@/components/runs/links";
@@ -29,6 +30,7 @@ const TITLES: Record<PivotKind, string> = {
 
 export default projectPage("/pivots", async ({ ctx, actor, query }) => {
   const { project } = actor;
+  if (!query.kind && !query.value) redirect(runsHref(project));
   const { items, nextCursor, runs, firstSeen, lastSeen } = await listPivot(ctx, actor, {
     limit: RUNS_PER_PAGE,
     ...query,

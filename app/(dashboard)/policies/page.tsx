@@ -20,7 +20,7 @@ export default projectPage("/policies", async ({ ctx, actor, query }) => {
     <>
       <PageHeader
         title="Policies"
-        description="The rules that agents ran under, counted over the runs that are kept"
+        description="The rules that agents ran under, counted over the runs that are kept."
         actions={<RegisterVersion actor={actor} />}
       />
       <UncountedNotice waiting={waiting} />

@@ -11,6 +11,7 @@ import { AutoRefresh } from "@/components/ui/auto-refresh";
 import { Card } from "@/components/ui/card";
 import { PageHeader } from "@/components/ui/page-header";
 import { explainRefusal } from "@/lib/core/access";
+import { briefFindings } from "@/lib/features/findings/brief-findings";
 import { facetValues } from "@/lib/features/runs/facet-values";
 import { listRuns } from "@/lib/features/runs/list-runs";
 import { briefScores, scoreNames } from "@/lib/features/scores/brief-scores";
@@ -25,6 +26,7 @@ export default projectPage("/runs", async ({ ctx, actor, query }) => {
     Promise.all(kinds.map(async (kind) => [kind, await facetValues(ctx, actor, kind)])),
     scoreNames(ctx, actor),
   ]);
+  const [scores, findings] = await Promise.all([briefScores(ctx, page.items), briefFindings(ctx, page.items)]);
   // Checks follow an import closely. Otherwise the list holds still, so that no row moves under the pointer.
   const justImported = page.items.some(
     ({ reconstructed, sealed, integrity }) => reconstructed && sealed && integrity === "unchecked",
@@ -34,12 +36,14 @@ export default projectPage("/runs", async ({ ctx, actor, query }) => {
       <PageHeader
         title="Runs"
         actions={
-          <ResultActions
-            project={actor.project}
-            list="/runs"
-            query={query}
-            whyNot={whyNot(actor, "incidents.respond")}
-          />
+          page.items.length > 0 && (
+            <ResultActions
+              project={actor.project}
+              list="/runs"
+              query={query}
+              whyNot={whyNot(actor, "incidents.respond")}
+            />
+          )
         }
         description={!can(actor, "content.read") && `Goals are hidden. ${explainRefusal("content.read")}`}
       />
@@ -48,7 +52,7 @@ export default projectPage("/runs", async ({ ctx, actor, query }) => {
       <Card>
         {page.items.length > 0 ? (
           <>
-            <RunsTable runs={page.items} scores={await briefScores(ctx, page.items)} firstScore={query.score} />
+            <RunsTable runs={page.items} scores={scores} firstScore={query.score} findings={findings} />
             <RunsPager path="/runs" query={query} page={page} />
           </>
         ) : (

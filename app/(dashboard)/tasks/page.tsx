@@ -8,6 +8,7 @@ import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { HostileText } from "@/components/ui/hostile-text";
 import { PageHeader } from "@/components/ui/page-header";
+import { briefFindings } from "@/lib/features/findings/brief-findings";
 import { listRuns } from "@/lib/features/runs/list-runs";
 
 export const metadata: Metadata = { title: "Task" };
@@ -29,7 +30,7 @@ export default projectPage("/tasks", async ({ ctx, actor, query }) => {
         actions={<ButtonLink href={runsHref(actor.project, { task })}>Filter these runs</ButtonLink>}
       />
       <Card>
-        <RunsTable runs={page.items} ofOneTask />
+        <RunsTable runs={page.items} ofOneTask findings={await briefFindings(ctx, page.items)} />
         <RunsPager path="/tasks" query={query} page={page} />
       </Card>
     </>

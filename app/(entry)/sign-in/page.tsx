@@ -50,7 +50,10 @@ export default async function SignInPage(props: PageProps): Promise<ReactNode> {
         <TextField name="email" label="Email" type="email" autoComplete="username" required autoFocus />
         <TextField name="password" label="Password" type="password" autoComplete="current-password" required />
       </ActionForm>
-      <p className="text-faint text-xs">No account? An admin can send you an invitation link.</p>
+      <p className="text-faint text-xs">
+        No account? An admin can send you an invitation link. If you have forgotten your password, whoever runs this
+        server can set another with <code className="whitespace-nowrap font-mono">intentlog reset-password</code>.
+      </p>
     </EntryCard>
   );
 }

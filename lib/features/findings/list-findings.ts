@@ -40,7 +40,7 @@ export const findingQuery = runFindingQuery.extend({
 
 type Filters = Omit<z.output<typeof runFindingQuery>, "limit" | "cursor">;
 
-function hasStatus(status: Filters["status"]): SQL | undefined {
+export function hasStatus(status: Filters["status"]): SQL | undefined {
   if (status === "all") return undefined;
   if (status === "cleared") return isNotNull(findings.clearedAt);
   // Spelled out, so that the partial index applies.

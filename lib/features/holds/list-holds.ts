@@ -24,6 +24,8 @@ export const holdsQuery = z.object({
 export interface HoldView {
   id: string;
   scope: HoldScope;
+  /** The executor's id of the run, for a hold on one run. */
+  runId: string | null;
   reason: Reason;
   reviewDate: string;
   reviewOverdue: boolean;
@@ -46,6 +48,8 @@ export async function listHolds(ctx: Context, actor: Actor, input: unknown): Pro
       ...getTableColumns(holds),
       placedBy: senderName(sql`holds.placed_by`),
       releasedBy: senderName(sql`holds.released_by`),
+      runId: sql<string | null>`(select state ->> 'runId' from chains join runs on runs.chain = chains.id
+        where holds.kind = 'run' and chains.ref = holds.value)`,
       runs: sql<number>`(select count(*)::int ${covered(sql`exists (select from runs where runs.chain = held.chain)`)})`,
     })
     .from(holds)
@@ -67,9 +71,10 @@ export async function listHolds(ctx: Context, actor: Actor, input: unknown): Pro
     project,
     items.flatMap((hold) => [hold.reason, hold.releaseReason]),
   );
-  const views = items.map(({ id, kind, value, reason, reviewDate, placedAt, placedBy, runs, ...release }) => ({
+  const views = items.map(({ id, kind, value, reason, reviewDate, placedAt, placedBy, runs, runId, ...release }) => ({
     id,
     scope: { kind, value },
+    runId,
     reason: read(reason),
     reviewDate,
     reviewOverdue: !release.releasedAt && isOverdue(reviewDate, ctx.now()),

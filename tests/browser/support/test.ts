@@ -37,7 +37,7 @@ export async function createProject(server: Server, name: string, retention = {}
   };
 }
 
-/** One server for all tests, and an empty project for each. A page that throws, or anything that goes out, fails. */
+/** One server for all tests, and an empty project for each. A page that throws or tries `eval`, or anything that goes out, fails. */
 export const test = base.extend<{ project: Project }, { server: Server }>({
   server: [
     // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
@@ -59,6 +59,12 @@ export const test = base.extend<{ project: Project }, { server: Server }>({
   async page({ page }, use) {
     const faults: string[] = [];
     page.on("pageerror", (error) => faults.push(error.message));
+    await page.exposeFunction("reportEval", (file: string) => faults.push(`${file} tried to evaluate a string`));
+    await page.addInitScript(() =>
+      addEventListener("securitypolicyviolation", ({ blockedURI, sourceFile }) => {
+        if (blockedURI === "eval" && sourceFile.includes("/_next/")) (window as any).reportEval(sourceFile);
+      }),
+    );
     page.on("request", (request) => {
       if (/^https?:\/\/(?!127\.0\.0\.1:)/.test(request.url())) faults.push(`Asked for ${request.url()}`);
     });

@@ -36,8 +36,8 @@ function Release({ project, disabledReason, hold }: Offer & { hold: HoldView }):
       title={`Release the hold on ${plural(hold.runs, "run")}?`}
       description={
         <>
-          <ScopeName project={project} scope={hold.scope} />. Content that is past its window expires at once, and
-          erasures that were waiting go on. A new hold brings nothing back.
+          <ScopeName project={project} scope={hold.scope} runId={hold.runId} />. Content that is past its window expires
+          at once, and erasures that were waiting go on. A new hold brings nothing back.
         </>
       }
       verb="Release hold"
@@ -70,7 +70,7 @@ function Standing({
 }
 
 const columnsOf = ({ project, disabledReason }: Offer): Column<HoldView>[] => [
-  { header: "On", cell: ({ scope }) => <ScopeName project={project} scope={scope} />, className: "min-w-36" },
+  { header: "On", cell: ({ scope, runId }) => <ScopeName {...{ project, scope, runId }} />, className: "min-w-48" },
   { header: "Runs", align: "right", cell: ({ runs, release }) => (release ? "" : formatCount(runs)) },
   { header: "Reason", cell: ({ reason }) => <ReasonText project={project} reason={reason} />, className: "min-w-48" },
   { header: "Placed", cell: ({ placedAt }) => <Time value={placedAt} precision="minute" /> },

@@ -8,6 +8,7 @@ import { EmptyState } from "@/components/ui/empty-state";
 import { TextAreaField, TextField } from "@/components/ui/field";
 import type { RunSummary } from "@/lib/core/run/views";
 import { listScores } from "@/lib/features/scores/list-scores";
+import { can } from "@/lib/server/actor";
 import { gradeAction } from "./actions";
 
 export async function scoresTab({ ctx, actor }: Visit, { ref, project }: RunSummary): Promise<ReactNode> {
@@ -38,7 +39,7 @@ export async function scoresTab({ ctx, actor }: Visit, { ref, project }: RunSumm
   return (
     <Section title="Scores" description="From graders, from people, and from an imported file." actions={grade} flush>
       {scores.length > 0 ? (
-        <ScoresTable project={project} runRef={ref} scores={scores} />
+        <ScoresTable project={project} runRef={ref} scores={scores} erasable={can(actor, "data.govern", project)} />
       ) : (
         <EmptyState icon={Gauge} as="h3" title="No scores yet">
           Grade the run yourself, or have a grader follow the feed of sealed runs.

@@ -6,7 +6,7 @@ import { createTargetAction } from "./actions";
 
 export const FINDINGS_HEARD: Record<Severity, string> = {
   low: "All findings",
-  medium: "Medium findings and graver",
+  medium: "Medium and graver",
   high: "High and critical findings",
   critical: "Critical findings",
 };

@@ -1,10 +1,12 @@
 import { Plus } from "lucide-react";
 import type { Metadata } from "next";
 import { whyNot } from "@/app/_server/visit";
+import { loadSamplesAction } from "@/app/(dashboard)/actions";
 import { createProjectAction } from "@/app/(dashboard)/settings/actions";
 import { settingsPage } from "@/app/(dashboard)/settings/settings-page";
 import { RetentionFields } from "@/components/access/retention-fields";
 import { projectHref } from "@/components/shell/href";
+import { ActionForm, SubmitButton } from "@/components/ui/action-form";
 import { Badge } from "@/components/ui/badge";
 import { Section } from "@/components/ui/card";
 import { ConfirmDialog } from "@/components/ui/confirm-dialog";
@@ -53,14 +55,27 @@ export default settingsPage("/settings/projects", async ({ ctx, actor }) => {
       <RetentionFields />
     </ConfirmDialog>
   );
+  const samples = (
+    <ActionForm action={loadSamplesAction} values={{ project: actor.project }}>
+      <SubmitButton variant="secondary" disabledReason={whyNot(actor, "project.manage")}>
+        Load the samples
+      </SubmitButton>
+    </ActionForm>
+  );
+  const projects = await listProjects(ctx, actor);
   return (
     <Section
       title="Your projects"
       description="Each has its own runs, members, keys and retention."
-      actions={create}
+      actions={
+        <>
+          {!projects.some(({ isSample }) => isSample) && samples}
+          {create}
+        </>
+      }
       flush
     >
-      <Table label="Projects" columns={columns} rows={await listProjects(ctx, actor)} rowKey={({ id }) => id} />
+      <Table label="Projects" columns={columns} rows={projects} rowKey={({ id }) => id} />
     </Section>
   );
 });

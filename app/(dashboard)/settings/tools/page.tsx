@@ -53,7 +53,7 @@ export default settingsPage("/settings/tools", async ({ ctx, actor }) => {
       ),
     },
     {
-      header: "Effect",
+      header: "In imports and traces",
       cell: ({ effect }) =>
         effect === "read" ? (
           <Badge icon={Eye}>Reads</Badge>
@@ -82,7 +82,7 @@ export default settingsPage("/settings/tools", async ({ ctx, actor }) => {
   return (
     <Section
       title="Tools"
-      description="A transcript does not say whether a tool reads or writes, so for imported steps it is guessed. What an executor declared is never overridden."
+      description="A transcript or a trace may not say whether a tool reads or writes, so it is guessed. These settings apply only there: a step whose executor declared its effect keeps it."
       flush
     >
       {tools.length > 0 ? (

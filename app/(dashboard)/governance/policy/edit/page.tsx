@@ -21,8 +21,8 @@ export default projectPage("/governance/policy/edit", async ({ ctx, actor }) => 
   return (
     <>
       <PageHeader
-        title="Change the retention policy"
-        description="You see what would go, and when, before anything is saved."
+        title={policy?.provisional ? "Review and adopt the retention policy" : "Change the retention policy"}
+        description={`${policy?.provisional ? "Saving adopts it, changed or not. " : ""}You see what would go, and when, before anything is saved.`}
         trail={trail}
       />
       <PolicyEditor
