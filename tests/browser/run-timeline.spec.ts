@@ -22,7 +22,7 @@ test("each step shows its rule and outcome, with gaps, denials and a missing end
   await expect(rowsOf(page)).toHaveText([
     /Run started/,
     /1get_orderreadallow-ordersv1[0-9a-f]{10} OK1\.5 s/,
-    /2wire_moneywriteno-wiresv2.*Denied/,
+    /2wire_money.*writeno-wiresv2.*Denied/,
     /Steps 3 to 4 are missing/,
     /5get_order.*No result/,
     /Still running.*no terminal record/,
