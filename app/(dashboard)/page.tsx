@@ -17,6 +17,7 @@ import { PageHeader } from "@/components/ui/page-header";
 import { SegmentedTabs } from "@/components/ui/tabs";
 import { formatTime } from "@/components/ui/time";
 import { RANGE_NAMES, RANGES } from "@/lib/core/run/activity";
+import { briefFindings } from "@/lib/features/findings/brief-findings";
 import { countActiveFindings } from "@/lib/features/findings/list-findings";
 import { getOverview } from "@/lib/features/overview/get-overview";
 import { listRuns } from "@/lib/features/runs/list-runs";
@@ -104,7 +105,7 @@ export default projectPage("/", async ({ ctx, actor, query }) => {
         }
         flush
       >
-        <RunsTable runs={latest.items} />
+        <RunsTable runs={latest.items} findings={await briefFindings(ctx, latest.items)} />
       </Section>
     </>
   );
