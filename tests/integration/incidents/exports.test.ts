@@ -49,6 +49,8 @@ test("every list that needs no input can be exported, and gives the items of its
   const lists = ROUTES.filter(
     (route) => isList(route) && !route.path.includes(":") && route.query?.safeParse({}).success,
   );
+  // Only the operator waits until every run has been counted.
+  expect((await store.operator.get("/costs")).body.waiting).toBe(0);
   expect(lists.length).toBeGreaterThan(5);
   for (const { path } of lists) {
     const { items } = (await admin.get(`${path}?limit=1000`)).body;
