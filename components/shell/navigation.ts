@@ -14,8 +14,6 @@ import {
   Upload,
   UserCheck,
 } from "lucide-react";
-import type { ComponentType } from "react";
-import { WaitingCount } from "@/components/approvals/waiting-count";
 
 export interface Destination {
   label: string;
@@ -23,8 +21,6 @@ export interface Destination {
   icon: LucideIcon;
   /** Other paths under which this entry counts as the current one. */
   alsoAt?: string[];
-  /** Shown at the end of the entry, such as a live count. */
-  Indicator?: ComponentType;
 }
 
 /** The side navigation and the command palette are both made from this list. */
@@ -34,7 +30,7 @@ export const NAVIGATION: Destination[] = [
   { label: "Findings", path: "/findings", icon: Flag },
   { label: "Search", path: "/search", icon: Search },
   { label: "Cases", path: "/cases", icon: FolderOpen },
-  { label: "Approvals", path: "/approvals", icon: UserCheck, alsoAt: ["/effects"], Indicator: WaitingCount },
+  { label: "Approvals", path: "/approvals", icon: UserCheck, alsoAt: ["/effects"] },
   { label: "Policies", path: "/policies", icon: BookLock },
   { label: "Cost", path: "/cost", icon: Coins },
   { label: "Governance", path: "/governance", icon: Scale },

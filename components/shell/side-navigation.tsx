@@ -1,6 +1,7 @@
 import clsx from "clsx";
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
+import { WaitingCount } from "@/components/approvals/waiting-count";
 import { Link } from "@/components/ui/link";
 import { useProjects } from "./current-project";
 import { projectHref } from "./href";
@@ -13,7 +14,7 @@ export function SideNavigation(): ReactNode {
   return (
     <nav aria-label="Main" className="flex flex-col gap-0.5">
       {NAVIGATION.map((destination) => {
-        const { label, path, icon: Icon, Indicator } = destination;
+        const { label, path, icon: Icon } = destination;
         const current = isCurrent(destination, pathname);
         return (
           <Link
@@ -27,7 +28,7 @@ export function SideNavigation(): ReactNode {
           >
             <Icon />
             <span className="flex-1">{label}</span>
-            {Indicator && <Indicator />}
+            {path === "/approvals" && <WaitingCount />}
           </Link>
         );
       })}

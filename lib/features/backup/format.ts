@@ -73,7 +73,13 @@ async function* linesOf(file: Bytes): AsyncGenerator<string> {
 export async function decodeBackup(file: Bytes): Promise<{ header: Header; read(): Promise<Entry> }> {
   const lines = linesOf(file);
   const first: string = (await lines.next().catch(() => undefined))?.value ?? "";
-  if (!first.startsWith(START)) throw new IntentlogError("invalid_file", "This is not a file from intentlog backup.");
+  // Damage to a small file can come to light before its first line has been handed over.
+  if (!first.startsWith(START)) {
+    throw new IntentlogError(
+      "invalid_file",
+      "This is not a file from intentlog backup, or it is cut short or damaged.",
+    );
+  }
   if (Number.parseInt(first.slice(START.length), 10) > BACKUP_FORMAT) throw newerBackup();
 
   // A parser's own message could quote content or a key.
