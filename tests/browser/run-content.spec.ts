@@ -109,7 +109,7 @@ test("content that is gone says why, and a file can be checked against its diges
   server,
 }) => {
   const [ref] = await project.record(
-    oneStep({ json: { b: 1, a: 2 } }, { digest: `sha256:${"0".repeat(64)}`, size: 5 }),
+    oneStep({ json: { b: 1, a: 2 } }, { digest: `sha256:${"1".repeat(64)}`, size: 5 }),
   );
   await server.call("setClockOffset", 31 * 86_400_000);
   await project.signIn(page);
