@@ -11,7 +11,9 @@ import { newId } from "@/lib/server/crypto";
 import { packageRoot } from "@/lib/server/settings";
 
 const BIN = join(packageRoot(), "bin/intentlog.js");
-const PRINT_PEAK = "data:text/javascript,process.on('exit',()=>console.error(process.resourceUsage().maxRSS))";
+/** Not `maxRSS`, which a process inherits from the one that started it. */
+const PRINT_PEAK = `data:text/javascript,import fs from 'node:fs';
+  process.on('exit', () => console.error(/VmHWM:\\s*(\\d+)/.exec(fs.readFileSync('/proc/self/status', 'utf8'))[1]))`;
 const maxBuffer = 64 * 1024 * 1024;
 export const ADMIN = { email: "admin@example.com", password: "a password for the benchmark" };
 

@@ -24,8 +24,12 @@ async function tasksOn(store: Store, examples: Examples): Promise<Task[]> {
   };
   const preview = (target: object) => () => api.post("/erasures/preview", target);
   const command = (...args: string[]): Task => [`intentlog ${args.join(" ")}`, () => intentlog(...args)];
-  const reason = { method: "POST", headers, body: JSON.stringify({ reason: "Benchmark" }) };
-  await fetch(`${url}/api/v1/runs/${ref}/access`, reason);
+  async function postAsPerson(path: string, body: object): Promise<void> {
+    const response = await fetch(`${url}/api/v1${path}`, { method: "POST", headers, body: JSON.stringify(body) });
+    if (!response.ok) throw new Error(`${path} answered ${response.status}: ${await response.text()}`);
+    await response.arrayBuffer();
+  }
+  await postAsPerson(`/runs/${ref}/access`, { reason: "Benchmark" });
 
   return [
     ...apiPlaces(examples).map(({ name, url }): Task => [`GET ${name}`, url ? fetchWhole(`/api/v1${url}`) : undefined]),
@@ -33,7 +37,7 @@ async function tasksOn(store: Store, examples: Examples): Promise<Task[]> {
     ["POST /erasures/preview, a run", preview({ ref })],
     ["POST /erasures/preview, the shared digest", preview({ digest: SHARED_DIGEST })],
     ["POST /erasures/preview, a subject", preview({ subject: "customer-7" })],
-    ["POST /retention/preview", () => api.post("/retention/preview", SHORTER)],
+    ["POST /retention/preview", () => postAsPerson("/retention/preview", SHORTER)],
     ["POST /runs/:ref/verify", () => api.post(`/runs/${ref}/verify`)],
     command("runs"),
     command("findings"),
