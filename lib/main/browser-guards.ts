@@ -2,11 +2,12 @@ import { randomBytes } from "node:crypto";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { isIP } from "node:net";
 import { hostname as machineName } from "node:os";
+import { bearerOf } from "@/lib/features/access/authenticate";
 
 /** No browser sends a key by itself, and probes reveal nothing, so these may come by any name. */
 const isForPrograms = ({ url = "", headers }: IncomingMessage): boolean =>
   /^\/api\/health(?:\/live)?$/.test(url) ||
-  (/^\/(?:api|v1)\//.test(url) && /^Bearer +\S+$/i.test(headers.authorization ?? ""));
+  (/^\/(?:api|v1)\//.test(url) && bearerOf(headers.authorization) !== undefined);
 
 /** Another site can point its own name at this server, and its pages would then count as ours. */
 export function isMisdirected(request: IncomingMessage, publicUrl: string | undefined): boolean {

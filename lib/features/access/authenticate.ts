@@ -24,6 +24,9 @@ interface Membership {
 /** Made afresh by each process, and shared only through the data directory. */
 export const operatorTokenOf = (ctx: Context): string => ctx.shared("operator-token", () => `ilo_${newSecret()}`);
 
+export const bearerOf = (authorization: string | null | undefined): string | undefined =>
+  /^Bearer +(\S+)$/i.exec(authorization ?? "")?.[1];
+
 function actorOf(who: Pick<Actor, "kind" | "id" | "name">, memberships: Membership[], choice: ProjectChoice): Actor {
   const named = (wanted?: string): Membership | undefined =>
     memberships.find(({ id }) => id === wanted) ?? memberships.find(({ name }) => name === wanted);
@@ -82,7 +85,7 @@ export async function signedInActor(ctx: Context, headers: Headers, choice: Proj
 
 /** Nothing here is cached, so removing a member or revoking a key takes effect with the next request. */
 export async function authenticate(ctx: Context, headers: Headers, choice: ProjectChoice = {}): Promise<Actor> {
-  const secret = /^Bearer +(\S+)$/i.exec(headers.get("authorization") ?? "")?.[1];
+  const secret = bearerOf(headers.get("authorization"));
   if (secret?.startsWith("ilo_") && secretDigest(secret) === secretDigest(operatorTokenOf(ctx))) {
     return operatorActor(ctx, choice);
   }

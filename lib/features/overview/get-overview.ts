@@ -1,4 +1,4 @@
-import { and, desc, eq, gte, lt, min, type SQL, sql } from "drizzle-orm";
+import { desc, eq, min, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
 import type { Db } from "@/db/database";
 import { runs } from "@/db/schema/runs";
@@ -31,16 +31,16 @@ function add(activity: Activity, group: Group): void {
   activity.integrity[group.integrity] = (activity.integrity[group.integrity] ?? 0) + group.runs;
 }
 
-/** Where the newest runs before `to` begin, if there are more than one query should count. */
-async function startOfNewest(db: Db, project: string, { from, to }: Period, count: number): Promise<string> {
+/** Where the newest of these runs begin, if there are more than one query should count. */
+async function startOfNewest(db: Db, among: SQL | undefined, count: number): Promise<string | undefined> {
   const [edge] = await db.orm
     .select({ at: runs.startedAt })
     .from(runs)
-    .where(and(eq(runs.project, project), gte(runs.startedAt, new Date(from)), lt(runs.startedAt, new Date(to))))
+    .where(among)
     .orderBy(desc(runs.startedAt))
     .offset(count - 1)
     .limit(1);
-  return edge?.at.toISOString() ?? from;
+  return edge?.at.toISOString();
 }
 
 /** Null for a project with no runs. Without a range, it takes the shortest that shows every run, or else 30 days. */
@@ -78,7 +78,8 @@ export async function getOverview(
   const endMs = performance.now() + budget.ms;
   let to = total.to;
   do {
-    const from = await fromReplica(ctx, (db) => startOfNewest(db, actor.project, { ...total, to }, budget.runsAtOnce));
+    const uncounted = runFilter(actor.project, { from: total.from, to }, now);
+    const from = (await fromReplica(ctx, (db) => startOfNewest(db, uncounted, budget.runsAtOnce))) ?? total.from;
     for (const group of await fromReplica(ctx, (db) => db.rows<Group>(grouping({ from, to })))) {
       add(total, group);
       add(buckets[group.bucket] as Activity, group);
