@@ -2,7 +2,11 @@ import { startReceiver } from "@/tests/support/receiver";
 import { expectAccessible } from "./support/axe";
 import { expect, test } from "./support/test";
 
-test("an admin adds a target, and a test to a private address is refused and logged", async ({ page, project }) => {
+test("an admin adds a target, and a test to a private address is refused and logged", async ({
+  page,
+  project,
+  server,
+}) => {
   const receiver = await startReceiver();
   await project.signIn(page);
   await page.goto("/settings/alerts");
@@ -21,5 +25,6 @@ test("an admin adds a target, and a test to a private address is refused and log
   await expect(page.getByRole("table", { name: "Deliveries" })).toContainText("Failed");
   await expectAccessible(page);
   expect(receiver.received).toEqual([]);
+  expect(await server.call("contacted")).toEqual(["localhost"]);
   receiver.close();
 });

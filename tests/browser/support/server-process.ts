@@ -54,7 +54,12 @@ const commands = {
     clockOffsetMs = ms;
   },
   /** Every host that this process has tried to reach. */
-  contacted: async () => [...contacted],
+  /** The hosts that the server looked up or called since this was last asked. */
+  async contacted() {
+    const hosts = [...contacted].filter((host) => host !== "127.0.0.1");
+    contacted.clear();
+    return hosts;
+  },
   /** For tampering with the store as someone with access to the database would. */
   sql: (statement: string) => ctx.db.rows<any>(sql.raw(statement)),
 };

@@ -47,7 +47,7 @@ export const test = base.extend<{ project: Project }, { server: Server }>({
       await use(server);
       const contacted = await server.call("contacted");
       await server.stop();
-      expect(contacted.filter((host) => host !== "127.0.0.1")).toEqual([]);
+      expect(contacted).toEqual([]);
     },
     { scope: "worker", timeout: 120_000 },
   ],
