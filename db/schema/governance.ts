@@ -104,7 +104,7 @@ export const erasureRuns = pgTable(
   ],
 );
 
-/** Reasons in the audit chain that an erasure took with it. */
+/** Reasons in the audit chain that an erasure took with it, and comments that went with an expired run. */
 export const erasedNotes = pgTable(
   "erased_notes",
   {

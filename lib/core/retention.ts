@@ -43,6 +43,12 @@ export function windowDays(rules: RetentionRules | undefined, use: ContentUse): 
     .reduce((days, exception) => Math.min(days, exception.days), classDays);
 }
 
+/** The most days for which any use of a class is kept. */
+export function longestDays(rules: RetentionRules, contentClass: ContentClass): number {
+  const tools = [null, ...rules.exceptions.map(({ tool }) => tool)];
+  return Math.max(...tools.map((tool) => windowDays(rules, { contentClass, tool, earlierTools: [] })));
+}
+
 /** A stretch during which a hold stood, in time or in audit positions. It has no end until the hold is released. */
 export interface Span {
   from: number;
@@ -60,6 +66,9 @@ export interface Expiry {
   atMs: number;
   policyVersion: number;
 }
+
+/** With no expiry, there is no end. */
+export const endOf = (expiry: Expiry | null): number => expiry?.atMs ?? Number.POSITIVE_INFINITY;
 
 /**
  * When something received at `receivedMs` expires, given every policy version, oldest first: the first moment at which

@@ -4,12 +4,14 @@ import { contents } from "@/db/schema/content";
 import { CONTENT_CLASSES, type ContentClass } from "@/lib/core/content/fields";
 import type { ContentRef, ContentState } from "@/lib/core/content/ref";
 import type { Digest } from "@/lib/core/crypto";
+import { ownExpiry } from "@/lib/core/governance/piece-expiry";
 import { type ErasureTerm, erasureOf, isHeld, type Terms } from "@/lib/core/governance/terms";
-import { type Expiry, expiryOf, windowDays } from "@/lib/core/retention";
-import { type RunState, toolsBefore } from "@/lib/core/run/state";
+import { type Expiry, endOf } from "@/lib/core/retention";
+import type { RunState } from "@/lib/core/run/state";
 import { loadTerms } from "@/lib/features/retention/load-terms";
 import { digestArray } from "@/lib/features/retention/scopes";
 import type { Context } from "@/lib/server/context";
+import { prolong } from "./prolong";
 
 /** A run, or with no state an audit chain, as the holder of content. */
 export interface Holder {
@@ -47,14 +49,12 @@ export const HOLDING_COLUMNS = {
 };
 
 export function holdingOf<Row extends HoldingRow>(row: Row, { state }: Holder, terms: Terms, now: Date): Row & Holding {
-  const { position, tool } = row;
+  const { position, receivedAt, tool } = row;
   const contentClass = CONTENT_CLASSES[row.class] ?? "observations";
-  const use = { contentClass, tool, earlierTools: tool === null ? toolsBefore(state, position) : [] };
-  const holds = terms.holds.map(({ time }) => time);
-  const expiry = expiryOf(terms.history, row.receivedAt.getTime(), (policy) => windowDays(policy, use), holds);
+  const expiry = ownExpiry(terms, state, { contentClass, position, receivedAt, tool });
   const erasure = erasureOf(terms, row);
   const hasBytes = row.size !== null;
-  const isLive = hasBytes && !erasure && (!expiry || now.getTime() < expiry.atMs);
+  const isLive = hasBytes && !erasure && now.getTime() < endOf(expiry);
   // A spread that adds members is many times slower on Node 20.
   return Object.assign({}, row, { contentClass, hasBytes, expiry, erasure, isLive, terms });
 }
@@ -71,7 +71,11 @@ export async function judge<Row extends HoldingRow>(
   const terms = await loadTerms(db, holders, digests);
   const byChain = new Map(holders.map((holder) => [holder.chain.id, holder]));
   const now = ctx.now();
-  return rows.map((row) => holdingOf(row, byChain.get(row.chain) as Holder, terms.get(row.chain) as Terms, now));
+  const holdings = rows.map((row) =>
+    holdingOf(row, byChain.get(row.chain) as Holder, terms.get(row.chain) as Terms, now),
+  );
+  await prolong(db, holders, holdings, now);
+  return holdings;
 }
 
 export async function holdingsOf(ctx: Context, db: Db, holder: Holder, digests: readonly Digest[]): Promise<Holding[]> {

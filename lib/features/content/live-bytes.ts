@@ -3,6 +3,7 @@ import { type Db, rowSet } from "@/db/database";
 import { contents } from "@/db/schema/content";
 import type { ContentRef } from "@/lib/core/content/ref";
 import { type Digest, digestHex, digestOf, isDigest } from "@/lib/core/crypto";
+import { endOf } from "@/lib/core/retention";
 import type { Context } from "@/lib/server/context";
 import { sha256 } from "@/lib/server/crypto";
 import { digestIn, HOLDING_COLUMNS, type Holder, type Holding, judge } from "./holdings";
@@ -80,7 +81,7 @@ export async function liveReferences(
   const live = new Map<ContentRef, LiveReference>();
   for (const [index, { ref }] of references.entries()) {
     const row = found[index];
-    if (row?.isLive) live.set(ref, { bytes: row.bytes, untilMs: row.expiry?.atMs ?? Number.POSITIVE_INFINITY });
+    if (row?.isLive) live.set(ref, { bytes: row.bytes, untilMs: endOf(row.expiry) });
   }
   return live;
 }

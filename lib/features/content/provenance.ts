@@ -3,11 +3,9 @@ import { arrayOf, type Db } from "@/db/database";
 import { records } from "@/db/schema/ledger";
 import { contentFields } from "@/lib/core/content/fields";
 import type { LedgerRecord } from "@/lib/core/ledger/record";
-import { readRecords, recordsOfSteps } from "@/lib/features/ledger/read-records";
+import { readRecords } from "@/lib/features/ledger/read-records";
 import type { Holding } from "./holdings";
-
-const toolsByStep = (known: readonly LedgerRecord[]): [number, string][] =>
-  known.flatMap(({ event }) => ("tool" in event ? [[event.step, event.tool]] : []));
+import { toolFinder } from "./tool-finder";
 
 /**
  * A row's date, position and tool decide when it expires, and no hash covers them.
@@ -26,17 +24,13 @@ export async function misdated(
     for (const record of await readRecords(db, where)) byPosition.set(record.position, record);
   }
   const all = [...byPosition.values()];
-  const tools = new Map(toolsByStep(all));
-  const unnamed = all.flatMap(({ event }) => ("status" in event && !tools.has(event.step) ? [event.step] : []));
-  if (unnamed.length > 0) {
-    for (const [step, tool] of toolsByStep(await recordsOfSteps(db, chain, unnamed))) tools.set(step, tool);
-  }
+  const toolOf = await toolFinder(db, chain, all);
 
   const brought = new Set<string>();
-  for (const { position, receivedAt, event } of all) {
+  for (const record of all) {
+    const { position, receivedAt, event } = record;
     for (const { ref, contentClass, field } of contentFields(event)) {
-      const tool = (field === "args" || field === "result") && "step" in event ? tools.get(event.step) : null;
-      brought.add(`${position}/${Date.parse(receivedAt)}/${contentClass}/${ref.digest}/${tool}`);
+      brought.add(`${position}/${Date.parse(receivedAt)}/${contentClass}/${ref.digest}/${toolOf(record, field)}`);
     }
   }
   return new Set(

@@ -61,6 +61,9 @@ export function erasureRequested(
   return { action: "erasure.requested", target: id, details };
 }
 
+/** Stands for the erasure where notes went because their runs expired. */
+export const BY_RETENTION = "retention";
+
 export const notesErased = (erasure: string, digests: readonly Digest[]): Decision => ({
   action: "erasure.notes",
   target: erasure,

@@ -3,6 +3,7 @@ import { arrayOf, type Db } from "@/db/database";
 import type { Digest } from "@/lib/core/crypto";
 import type { ErasureTerm, HoldTerm, Terms } from "@/lib/core/governance/terms";
 import type { RetentionPolicy } from "@/lib/core/retention";
+import { BY_RETENTION } from "./decisions";
 import { digestArray, scopesOfChains } from "./scopes";
 import { senderName } from "./sender-name";
 
@@ -36,10 +37,13 @@ function erasuresOf(project: string, digests: readonly Digest[]): SQL {
 }
 
 function erasedNotesOf(project: string, chain: number, digests: readonly Digest[]): SQL {
-  return sql`select ${chain}::bigint as chain, 'sha256:' || encode(digest, 'hex') as digest, note.position,
-      true as "sparesLater", e.id, ${ms("requested_at")} as "atMs", ${senderName(sql`requested_by`)} as by
-    from erased_notes note join erasures e on e.id = note.erasure
-    where note.project = ${project} and digest = any(${digestArray(digests)}) order by note.position desc`;
+  return sql`select ${chain}::bigint as chain, 'sha256:' || encode(note.digest, 'hex') as digest, note.position,
+      true as "sparesLater", note.erasure as id, ${ms("coalesce(requested_at, expiry.received_at)")} as "atMs",
+      coalesce(${senderName(sql`requested_by`)}, 'the retention policy') as by
+    from erased_notes note left join erasures e on e.id = note.erasure
+      left join records expiry on note.erasure = ${BY_RETENTION} and (expiry.chain, expiry.position) = (${chain}::bigint, note.position)
+    where note.project = ${project} and note.digest = any(${digestArray(digests)})
+      and (e.id is not null or expiry.chain is not null) order by note.position desc`;
 }
 
 /**

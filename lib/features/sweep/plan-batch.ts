@@ -1,8 +1,9 @@
 import { sql } from "drizzle-orm";
 import { arrayOf, type Db } from "@/db/database";
 import { isHeld, type Terms } from "@/lib/core/governance/terms";
-import { DAY_MS, type RetentionPolicy } from "@/lib/core/retention";
+import { DAY_MS, endOf, type RetentionPolicy } from "@/lib/core/retention";
 import { type Holding, holdingOf } from "@/lib/features/content/holdings";
+import { prolong } from "@/lib/features/content/prolong";
 import { keyAfter, PIECES_AT_ONCE, type RowKey, storedRows } from "@/lib/features/content/wipe";
 import { loadTerms } from "@/lib/features/retention/load-terms";
 import { LAST_RECORD_AT } from "@/lib/features/retention/scopes";
@@ -52,8 +53,10 @@ export async function planBatch(db: Db, runs: readonly Run[], cursor: SweepCurso
 
     const rows = await storedRows(db, id, within?.after);
     const before = plan.expired.length;
-    for (const holding of rows.map((row) => holdingOf(row, run, terms, asOf))) {
-      const atMs = holding.expiry?.atMs ?? Number.POSITIVE_INFINITY;
+    const holdings = rows.map((row) => holdingOf(row, run, terms, asOf));
+    await prolong(db, [run], holdings, asOf);
+    for (const holding of holdings) {
+      const atMs = endOf(holding.expiry);
       if (atMs <= asOf.getTime()) plan.expired.push(holding);
       else appointment.dueMs = Math.min(appointment.dueMs, atMs);
     }

@@ -10,6 +10,7 @@ import type { Run } from "@/lib/features/runs/find-run";
 import type { Actor } from "@/lib/server/actor";
 import type { Context } from "@/lib/server/context";
 import { dueRuns, schedule } from "./due-runs";
+import { expireComments } from "./expire-comments";
 import { type Plan, planBatch, type SweepCursor } from "./plan-batch";
 
 export interface Swept {
@@ -71,7 +72,10 @@ export async function sweepBatch(
   const history = await policyHistory(ctx.db, actor.project);
   const due =
     history.length > 0 ? oneBatchOf(await dueRuns(ctx.db, actor.project, history, cursor.chain, ctx.now())) : [];
-  if (due.length === 0) return { pieces: 0, bytes: 0, removedRuns: 0, next: null };
+  if (due.length === 0) {
+    if (!dryRun) await expireComments(ctx, actor.project);
+    return { pieces: 0, bytes: 0, removedRuns: 0, next: null };
+  }
   const plan = dryRun
     ? await planBatch(ctx.db, due, cursor, ctx.now())
     : await ledgerTransaction(ctx, (tx) => carryOut(ctx, tx, actor, due, cursor));

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { DAY_MS } from "@/lib/core/retention";
 import { sweepBatch } from "@/lib/features/sweep/sweep-batch";
 import { runOf } from "../../support/events";
 import { governedForEachTest, REVIEW } from "../../support/governance";
@@ -163,6 +164,76 @@ test("a step goes by its own tool's window, though the run holds the same bytes 
   store.pass(2);
   const { items } = await store.ok(store.key.get(`/runs/${ref}/steps`));
   expect(items.map(({ result }) => result.state)).toEqual(["available", "expired", "never_stored"]);
+});
+
+test.each([
+  ["later", ["get_order", "brief"], 0.5],
+  ["a moment earlier", ["brief", "get_order"], 0],
+])("a tool with a shorter window that brought the same bytes %s ends only its own step", async (_when, tools, gap) => {
+  await store.setDays(30, { exceptions: [{ tool: "brief", days: 1 }] });
+  const run = runOf();
+  const { ref } = await store.key.record([run.started()]);
+  const call = (step, tool) =>
+    store.key.record([run.step(step, { tool }), run.result(step, { result: { text: RESULT } })]);
+  const results = async () => (await store.ok(store.key.get(`/runs/${ref}/steps`))).items.map(({ result }) => result);
+  await call(1, tools[0]);
+  store.pass(gap);
+  await call(2, tools[1]);
+  const [long, brief] = [tools.indexOf("get_order"), tools.indexOf("brief")];
+  const promised = (await results()).map(({ until }) => until);
+  expect(Date.parse(promised[long]) - store.ctx.now().getTime()).toBeGreaterThan(29 * DAY_MS);
+
+  store.pass(2);
+  await store.sweep();
+  expect((await results())[long]).toMatchObject({ state: "available", until: promised[long] });
+  expect((await results())[brief]).toMatchObject({ state: "expired", at: promised[brief] });
+  expect([await store.read(ref, RESULT), await store.failures()]).toEqual([200, []]);
+
+  store.pass(28);
+  await store.sweep();
+  expect([await store.placesOf(RESULT), await store.failures()]).toEqual([[], []]);
+  expect((await results()).map(({ at }) => at)).toEqual(promised);
+  await call(3, "brief");
+  expect((await results()).map(({ state }) => state)).toEqual(["expired", "expired", "available"]);
+});
+
+test("shortening one tool's window leaves another tool's step the same bytes", async () => {
+  const run = runOf();
+  const calls = [
+    run.step(1, { tool: "brief" }),
+    run.result(1),
+    run.step(2),
+    run.result(2, { result: { text: RESULT } }),
+  ];
+  const { ref } = await store.key.record([run.started(), ...calls]);
+  store.pass(5);
+  await store.setDays(30, { exceptions: [{ tool: "brief", days: 1 }] });
+  await store.sweep();
+  const { items } = await store.ok(store.key.get(`/runs/${ref}/steps`));
+  expect(items.map(({ result }) => result.state)).toEqual(["expired", "available"]);
+  expect((await store.ok(store.key.get(`/search?q=${RESULT}`))).items).toMatchObject([{ step: 2 }]);
+});
+
+test("a score's comment goes with its run's records, unless the run is held or the words stand elsewhere", async () => {
+  const [gone, held] = [await record(), await record()];
+  const comment = (ref: string, name: string, comment: string) =>
+    store.ok(store.key.post(`/runs/${ref}/scores`, { name, value: 1, grader: "judge", version: "1", comment }));
+  await comment(gone, "own", "quotes-the-run");
+  await comment(gone, "reason", "Dispute");
+  for (const ref of [gone, held]) await comment(ref, "shared", "said-of-both");
+  const hold = await store.hold({ ref: held });
+  store.pass(366);
+  expect(await store.sweep()).toMatchObject({ removedRuns: 1 });
+  expect(await store.placesOf("quotes-the-run")).toEqual([]);
+  const { items } = await store.ok(store.key.get(`/runs/${held}/scores`));
+  expect(items).toMatchObject([{ comment: { text: "said-of-both" } }]);
+
+  await store.release(hold);
+  store.pass(1);
+  await store.sweep();
+  expect(await store.placesOf("said-of-both")).toEqual([]);
+  expect(await store.placesOf("Dispute")).toEqual(["public.contents"]);
+  expect(await store.failures()).toEqual([]);
 });
 
 test("a count that runs out of time says how far it got, and one that does not is whole", async () => {
