@@ -39,6 +39,28 @@ test("nothing in the scope survives an erasure made while two servers are record
   expect(await store.failures()).toEqual([]);
 });
 
+test.each(["is erased", "is removed", "expires"])(
+  "a run that is being recorded keeps its content while another with the same content %s",
+  async (fate) => {
+    const events = (run) => [run.started(), run.step(1), run.result(1, { result: { text: SECRET } })];
+    const { ref } = await store.key.record(events(runOf()));
+    if (fate === "expires") store.pass(31);
+    const kept: string[] = [];
+    let isOver = false;
+    const recording = [store.secondServer(), store.secondServer()].map(async (server) => {
+      do kept.push((await store.ok(server.post("/events", { events: events(runOf()) }))).runs[0].ref);
+      while (!isOver);
+    });
+    await (fate === "expires" ? store.sweep() : store.erase({ ref, records: fate === "is removed" }));
+    isOver = true;
+    await Promise.all(recording);
+    await store.runJobs();
+
+    for (const other of kept) expect(await store.read(other, SECRET)).toBe(200);
+    expect([await store.read(ref, SECRET), await store.failures()]).toEqual([410, []]);
+  },
+);
+
 test.runIf(SERVER_URL)(
   "an erasure waits for a one-statement append that has passed its check but not committed",
   async () => {
