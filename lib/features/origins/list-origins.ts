@@ -39,7 +39,10 @@ async function* tracedFrom(ctx: Context, run: Run, step: number): AsyncGenerator
   }
 }
 
-/** Every argument value that has an origin, by step. `complete` is false if some text could not be searched. */
+/**
+ * Every argument value that has an origin, by step. `complete` is false if some text could not be searched,
+ * for this page or an earlier one.
+ */
 export async function listOrigins(
   ctx: Context,
   actor: Actor,
@@ -49,10 +52,10 @@ export async function listOrigins(
   const run = await openRun(ctx.db, actor, ref, "content.read");
   await requireContentAccess(ctx, actor, run);
   const { limit, cursor } = validate(originQuery, input);
-  const [firstStep = 1, firstIndex = 0] = cursorParts(cursor);
+  const [firstStep = 1, firstIndex = 0, hasGaps = 0] = cursorParts(cursor);
 
   const found: { item: OriginItem; index: number }[] = [];
-  let [complete, hasRead] = [true, false];
+  let [complete, hasRead] = [hasGaps === 0, false];
   for await (const traced of tracedFrom(ctx, run, firstStep)) {
     const { step } = traced.call.event;
     hasRead ||= traced.values !== undefined;
@@ -64,6 +67,6 @@ export async function listOrigins(
     if (found.length > limit) break;
   }
   if (hasRead) await auditRead(ctx, actor, run, { origins: "run", fromStep: firstStep });
-  const { items, nextCursor } = pageOf(found, limit, ({ item, index }) => [item.step, index + 1]);
+  const { items, nextCursor } = pageOf(found, limit, ({ item, index }) => [item.step, index + 1, complete ? 0 : 1]);
   return { items: items.map(({ item }) => item), nextCursor, complete };
 }

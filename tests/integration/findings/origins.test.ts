@@ -1,4 +1,5 @@
 import { afterEach, expect, test } from "vitest";
+import { runOf } from "@/tests/support/events";
 import { ACCOUNT, steeredRun, write } from "@/tests/support/findings";
 import { storeForFile } from "@/tests/support/store";
 
@@ -56,4 +57,14 @@ test("a source that has expired is no origin, even from memory, and its finding 
     kind: "untrusted_flow",
     step: 2,
   });
+});
+
+test("the last page, by which an export goes, says that an earlier one could not search everything", async () => {
+  const run = runOf();
+  const unsent = { args: { digest: `sha256:${"1".repeat(64)}`, size: 9 } };
+  const calls = [2, 3, 4].map((step) => run.step(step, write("refund", { to: ACCOUNT })));
+  const { ref } = await store.key.record([run.started({ goal: { text: ACCOUNT } }), run.step(1, unsent), ...calls]);
+  const first = (await store.key.get(`/runs/${ref}/origins?limit=2`)).body;
+  const last = (await store.key.get(`/runs/${ref}/origins?cursor=${first.nextCursor}`)).body;
+  expect(last).toMatchObject({ items: [{ step: 4 }], nextCursor: null, complete: false });
 });
