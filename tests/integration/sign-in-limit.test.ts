@@ -41,6 +41,16 @@ test("guesses from many addresses are limited too, but never keep the owner's ow
   expect(await attempt(known)).toBe("rate_limited");
 });
 
+test("one password tried on many accounts is limited too, from one address and from many", async () => {
+  const cookies = await signIn(store.ctx, { email: ADMIN, password: PASSWORD });
+  const guess = (n: number, host: number) => countAttempt(store.ctx, `user${n}@example.com`, from(`192.0.2.${host}`));
+  for (let n = 0; n < 50; n++) await guess(n, 0);
+  expect([await attempt(from("192.0.2.0")), await attempt(from("192.0.2.1"))]).toEqual(["rate_limited", "ok"]);
+  for (let n = 50; n < 500; n++) await guess(n, n % 100 || 1);
+  expect(await attempt(from("192.0.2.200"))).toBe("rate_limited");
+  expect(await attempt(from("192.0.2.0", cookies.at(-1)?.split(";")[0]))).toBe("ok");
+});
+
 test("a session accepts its own invitation with no password, and nobody else's", async () => {
   const viewer = await store.member(["viewer"]);
   const inviter = { ...(await (await store.admin()).actor()), project: await store.newProject() };

@@ -12,6 +12,8 @@ import { PASSWORD_PROVIDER } from "./users";
 const WINDOW_MS = 5 * 60_000;
 const FROM_ONE_SOURCE = 10;
 const FROM_ALL_STRANGERS = 30;
+const ON_ALL_ACCOUNTS = { fromOneSource: 50, fromAllStrangers: 500 };
+const ALL_ACCOUNTS = "*";
 const BROWSER_COOKIE = "intentlog.browser";
 const BROWSER_SECONDS = 365 * 24 * 60 * 60;
 
@@ -32,15 +34,22 @@ export async function browserCookie(ctx: Context, email: string): Promise<string
   return `${BROWSER_COOKIE}=${await browserMark(ctx, email)}; Max-Age=${BROWSER_SECONDS}; Path=/; HttpOnly; SameSite=Lax${secure}`;
 }
 
+type Limit = [account: string, source: string, limit: number];
+
 /** The counts that an attempt adds to, each with its limit. Strangers cannot reach that of the account's own browsers. */
-async function limitsOf(ctx: Context, email: string, headers: Headers): Promise<[source: string, limit: number][]> {
+async function limitsOf(ctx: Context, email: string, headers: Headers): Promise<Limit[]> {
+  const account = accountKey(ctx, email);
   const mark = parseCookies(headers.get("cookie") ?? "", BROWSER_COOKIE)[BROWSER_COOKIE];
-  if (mark && secretDigest(mark) === secretDigest(await browserMark(ctx, email))) return [["known", FROM_ONE_SOURCE]];
+  if (mark && secretDigest(mark) === secretDigest(await browserMark(ctx, email)))
+    return [[account, "known", FROM_ONE_SOURCE]];
   // The nearest proxy's word, or the socket's. A forged one gains no more than the limit on all strangers.
   const address = headers.get("x-forwarded-for")?.split(",").at(-1)?.trim() ?? "";
+  const source = ctx.keys.keyedHash("sign-in-source", address);
   return [
-    [ctx.keys.keyedHash("sign-in-source", address), FROM_ONE_SOURCE],
-    ["strangers", FROM_ALL_STRANGERS],
+    [account, source, FROM_ONE_SOURCE],
+    [account, "strangers", FROM_ALL_STRANGERS],
+    [ALL_ACCOUNTS, source, ON_ALL_ACCOUNTS.fromOneSource],
+    [ALL_ACCOUNTS, "strangers", ON_ALL_ACCOUNTS.fromAllStrangers],
   ];
 }
 
@@ -50,12 +59,11 @@ async function limitsOf(ctx: Context, email: string, headers: Headers): Promise<
  */
 export async function countAttempt(ctx: Context, email: string, headers: Headers): Promise<() => Promise<void>> {
   const now = ctx.now();
-  const account = accountKey(ctx, email);
   const limits = await limitsOf(ctx, email, headers);
   const { count, endsAt, source: sourceColumn } = signInAttempts;
   await ctx.db.orm.delete(signInAttempts).where(lte(endsAt, now));
   await ctx.db.transaction(async (tx) => {
-    for (const [source, limit] of limits) {
+    for (const [account, source, limit] of limits) {
       const [counted] = await tx.orm
         .insert(signInAttempts)
         .values({ account, source, count: 1, endsAt: new Date(now.getTime() + WINDOW_MS) })
@@ -68,7 +76,7 @@ export async function countAttempt(ctx: Context, email: string, headers: Headers
     }
   });
   return async () => {
-    for (const [source] of limits) {
+    for (const [account, source] of limits) {
       await ctx.db.orm
         .update(signInAttempts)
         .set({ count: sql`${count} - 1` })
