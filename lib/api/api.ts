@@ -107,6 +107,9 @@ export function createApi(ctx: Context): Api {
   app.notFound(() =>
     problem(new IntentlogError("not_found", "There is no such route. See /api/v1/openapi.json."), ctx.log),
   );
-  app.onError((error) => problem(error, ctx.log));
+  app.onError((error, hono) => {
+    const answer = problem(error, ctx.log);
+    return ROUTES.find((route) => fullPath(route) === routePath(hono))?.restate?.(hono.req.raw, answer) ?? answer;
+  });
   return app.fetch;
 }

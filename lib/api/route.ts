@@ -32,6 +32,8 @@ export interface Route {
   answer: z.ZodType | string[];
   /** Gives a Response, or a value to send as JSON. */
   handle(call: Call): Promise<unknown>;
+  /** Turns any failure's problem into the form that the route's own protocol has for it. */
+  restate?(request: Request, problem: Response): Promise<Response>;
 }
 
 export const fullPath = ({ path, atRoot }: Route): string => (atRoot ? path : `/api/v1${path}`);

@@ -54,6 +54,49 @@ test("spans in any order and batches, sent again, to two servers at once, are on
   expect(await store.failures()).toEqual([]);
 });
 
+const mcp = (request: number, more = {}) => ({
+  "mcp.method.name": "tools/call",
+  "jsonrpc.request.id": String(request),
+  "gen_ai.tool.name": "charge",
+  "gen_ai.tool.call.arguments": '{"cents": 450}',
+  ...more,
+});
+
+test("an MCP call that both ends traced is one step, however its spans come", async () => {
+  for (const batches of [[[1, 0]], [[0], [1]], [[1], [0]], [[1], [0, 1]]]) {
+    const trace = traceOf();
+    const client = trace.tool(1, mcp(7), { kind: 3 });
+    const respelled = mcp(7, { "gen_ai.tool.call.arguments": '{"cents":450}' });
+    const spans = [client, trace.tool(2, respelled, { kind: 2, parentSpanId: client.spanId })];
+    for (const batch of batches) {
+      expect(await send(batch.map((index) => spans[index]))).toEqual({});
+    }
+    expect(await stepsOf(trace)).toMatchObject([{ tool: "charge" }]);
+  }
+});
+
+test("a framework's own span stands for the MCP server's, and calls that only the server traced are all kept", async () => {
+  const trace = traceOf();
+  const client = trace.tool(1, { "gen_ai.tool.name": "charge" });
+  const echo = trace.tool(2, mcp(1), { kind: "SPAN_KIND_SERVER", parentSpanId: client.spanId });
+  await send([echo, client, ...[3, 4].map((n) => trace.tool(n, mcp(2), { kind: 2 }))]);
+  expect(await stepsOf(trace)).toHaveLength(3);
+});
+
+test("an unknown key and an overload are answered in the request's encoding too", async () => {
+  const protobuf = { "content-type": "application/x-protobuf" };
+  const unknown = await post("", { ...protobuf, authorization: "Bearer unknown" });
+  const busy = createApi(store.secondServer({ settings: { ...store.ctx.settings, maxRequests: 0 } }).ctx);
+  const refused = await busy(new Request("http://localhost/v1/traces", { method: "POST", headers: protobuf }));
+  expect([unknown.status, refused.status, refused.headers.get("retry-after")]).toEqual([401, 429, "1"]);
+  for (const answer of [unknown, refused]) {
+    expect(answer.headers.get("content-type")).toBe("application/x-protobuf");
+    // The tag of Status.message.
+    expect(new Uint8Array(await answer.arrayBuffer())[0]).toBe(0x12);
+  }
+  expect(await (await post("{}", { authorization: "Bearer unknown" })).json()).toHaveProperty("message");
+});
+
 test("the root span seals the run, and a span that comes later, in upper case and gzip, is a sealed addendum", async () => {
   const trace = traceOf();
   await send([trace.tool(2, { "intentlog.policy.rule": "reads", "intentlog.policy.version": 3 })]);

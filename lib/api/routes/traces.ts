@@ -1,7 +1,7 @@
 import { decodeJson, readBytes } from "@/lib/api/read-body";
 import { headersFor } from "@/lib/api/respond";
 import type { Call, Route } from "@/lib/api/route";
-import { ERROR_STATUS, IntentlogError, isIntentlogError } from "@/lib/core/errors";
+import { IntentlogError } from "@/lib/core/errors";
 import type { Json } from "@/lib/core/json/value";
 import { recordSpans } from "@/lib/features/traces/record-spans";
 import { decodeRequest, encodeAnswer } from "@/lib/importers/otlp/protobuf";
@@ -9,11 +9,26 @@ import { decodeRequest, encodeAnswer } from "@/lib/importers/otlp/protobuf";
 const PROTOBUF = "application/x-protobuf";
 const JSON_TYPE = "application/json";
 
-const inProtobuf = (body: Uint8Array, status = 200): Response =>
-  new Response(body as Uint8Array<ArrayBuffer>, { status, headers: headersFor(PROTOBUF) });
+const typeOf = ({ headers }: Request): string | undefined =>
+  headers.get("content-type")?.split(";")[0]?.trim().toLowerCase();
+
+function inProtobuf(body: Uint8Array, status = 200, others: HeadersInit = headersFor(PROTOBUF)): Response {
+  const headers = new Headers(others);
+  headers.set("content-type", PROTOBUF);
+  return new Response(body as Uint8Array<ArrayBuffer>, { status, headers });
+}
+
+/** OTLP wants every failure as a `Status`, in the request's encoding. An exporter shows its user the message. */
+async function asStatus(request: Request, problem: Response): Promise<Response> {
+  const { status, headers } = problem;
+  const body = (await problem.json()) as { detail: string };
+  if (typeOf(request) === PROTOBUF)
+    return inProtobuf(encodeAnswer("Status", { message: body.detail }), status, headers);
+  return new Response(JSON.stringify({ ...body, message: body.detail }), { status, headers });
+}
 
 async function exportSpans({ ctx, actor, request, chunks }: Call): Promise<unknown> {
-  const type = request.headers.get("content-type")?.split(";")[0]?.trim().toLowerCase();
+  const type = typeOf(request);
   async function read(): Promise<Json> {
     if (type !== PROTOBUF && type !== JSON_TYPE) {
       throw new IntentlogError(
@@ -24,14 +39,8 @@ async function exportSpans({ ctx, actor, request, chunks }: Call): Promise<unkno
     const bytes = await readBytes(request, chunks());
     return type === PROTOBUF ? decodeRequest(bytes) : decodeJson(bytes);
   }
-  if (type !== PROTOBUF) return recordSpans(ctx, actor, read);
-  try {
-    return inProtobuf(encodeAnswer("Response", await recordSpans(ctx, actor, read)));
-  } catch (error) {
-    // An exporter shows its user this message. For what it retries, it needs only the status and Retry-After.
-    if (!isIntentlogError(error) || ERROR_STATUS[error.code] >= 429) throw error;
-    return inProtobuf(encodeAnswer("Status", { message: error.message }), ERROR_STATUS[error.code]);
-  }
+  const answer = await recordSpans(ctx, actor, read);
+  return type === PROTOBUF ? inProtobuf(encodeAnswer("Response", answer)) : answer;
 }
 
 export const traceRoutes: Route[] = [
@@ -44,5 +53,6 @@ export const traceRoutes: Route[] = [
     body: [PROTOBUF, JSON_TYPE],
     answer: [PROTOBUF, JSON_TYPE],
     handle: exportSpans,
+    restate: asStatus,
   },
 ];

@@ -8,6 +8,9 @@ import { recordResult } from "./decide-result";
 import { type AppendEnvironment, RunDraft, type RunLedger } from "./run-draft";
 import { isSameEvent } from "./same-event";
 
+/** Starts the id that the client's and the server's span of one call share. Their times differ, and that is no change. */
+export const MCP_CALL = "mcp-";
+
 type Description = EventOf<"run.described">;
 
 /** The part of a description that the run lacks, or has only inferred. */
@@ -63,7 +66,7 @@ export function decideSpans(run: RunLedger, events: readonly PreparedEvent[], en
       if (event.type === "run.started") draft.add(event);
     } else if (!stored) addNew(draft, draft.state, event);
     else if ("step" in event && "step" in stored && !isSameEvent(stored, { ...event, step: stored.step })) {
-      changedSpans.add(event.id.replace(/:result$/, ""));
+      if (!event.id.startsWith(MCP_CALL)) changedSpans.add(event.id.replace(/:result$/, ""));
     }
   }
   return { draft, steps: [], changedSpans: [...changedSpans] };

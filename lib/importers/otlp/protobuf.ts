@@ -15,7 +15,7 @@ const { root } = protobuf.parse(`
   message ScopeSpans { repeated Span spans = 2; }
   message Span {
     optional bytes traceId = 1; optional bytes spanId = 2; optional bytes parentSpanId = 4; optional string name = 5;
-    optional fixed64 startTimeUnixNano = 7; optional fixed64 endTimeUnixNano = 8;
+    optional int32 kind = 6; optional fixed64 startTimeUnixNano = 7; optional fixed64 endTimeUnixNano = 8;
     repeated KeyValue attributes = 9; repeated Event events = 11; optional Status status = 15;
   }
   message Event { optional string name = 2; repeated KeyValue attributes = 3; }

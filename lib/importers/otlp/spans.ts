@@ -9,6 +9,8 @@ export interface Span {
   traceId: string;
   id: string;
   isRoot: boolean;
+  /** The parent, of a span that a server made for a call to it. */
+  callerId?: string;
   name: string;
   /** Nanoseconds since 1970, or 0 where the span has no time. */
   start: bigint;
@@ -46,6 +48,8 @@ function statusOf(code: Json | undefined): Span["status"] {
   return word === "2" || word === "error" ? "error" : word === "1" || word === "ok" ? "ok" : "unset";
 }
 
+const isServerKind = (kind: Json | undefined): boolean => /^(?:2|(?:span_kind_)?server)$/.test(keywordOf(kind));
+
 function readSpan(span: JsonObject, resource: Attributes): Span | undefined {
   const traceId = idOf(field(span, "traceId"), 32);
   const id = idOf(field(span, "spanId"), 16);
@@ -55,6 +59,7 @@ function readSpan(span: JsonObject, resource: Attributes): Span | undefined {
     traceId,
     id,
     isRoot: /^(?:0*|A+=)$/.test(textOf(field(span, "parentSpanId")) ?? ""),
+    callerId: isServerKind(span.kind) ? idOf(field(span, "parentSpanId"), 16) : undefined,
     name: textOf(span.name) ?? "",
     start: nanoseconds(span, "startTimeUnixNano"),
     end: nanoseconds(span, "endTimeUnixNano"),

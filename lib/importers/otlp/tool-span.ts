@@ -45,32 +45,40 @@ function policyOf(span: Span, own: OwnAttributes): { rule: string; version: stri
   return undefined;
 }
 
-export function callOf(span: Span, runId: string, own: OwnAttributes): ImportedEvent {
-  const { attributes } = span;
+export const toolOf = ({ attributes, name }: Span): string =>
+  nameOf(firstOf(attributes, ...NAME), name.replace(/^execute_tool /, "")) ?? "(unnamed)";
+
+export const argumentsOf = (span: Span): Json | undefined =>
+  firstOf(span.attributes, ...ARGUMENTS) ?? inEvent(span, "gen_ai.tool.message", "content");
+
+export const outputOf = (span: Span): Json | undefined =>
+  firstOf(span.attributes, ...RESULT) ?? inEvent(span, "gen_ai.choice", "message");
+
+export function callOf(span: Span, id: string, runId: string, own: OwnAttributes): ImportedEvent {
   const observation = own.get(span, "observation");
   return {
     type: "step",
     runId,
-    id: span.id,
+    id,
     at: instantOf(span.start),
     step: UNNUMBERED,
-    tool: nameOf(firstOf(attributes, ...NAME), span.name.replace(/^execute_tool /, "")) ?? "(unnamed)",
-    args: orNotRecorded(firstOf(attributes, ...ARGUMENTS) ?? inEvent(span, "gen_ai.tool.message", "content")),
+    tool: toolOf(span),
+    args: orNotRecorded(argumentsOf(span)),
     observation: observation === undefined ? undefined : contentOf(observation),
     policy: policyOf(span, own),
     effect: own.checked(span, "effect", effect),
   };
 }
 
-export function resultOf(span: Span, runId: string, own: OwnAttributes): ImportedEvent {
+export function resultOf(span: Span, id: string, runId: string, own: OwnAttributes): ImportedEvent {
   const { attributes, status } = span;
-  const output = firstOf(attributes, ...RESULT) ?? inEvent(span, "gen_ai.choice", "message");
+  const output = outputOf(span);
   const failed = status === "error" || attributes.has("error.type") || attributes.get("gen_ai.tool.status") === "error";
   const looksFailed = !failed && status === "unset" && readsAsError(output);
   return {
     type: "step.result",
     runId,
-    id: `${span.id}:result`,
+    id: `${id}:result`,
     at: instantOf(span.end),
     step: UNNUMBERED,
     status: failed || looksFailed ? "error" : "ok",

@@ -4,6 +4,7 @@ import { type ImportedEvent, TERMINATIONS } from "@/lib/core/events/schema";
 import { shortHash } from "@/lib/importers/run-id";
 import { contentOf } from "@/lib/importers/source-values";
 import { describeRun } from "./describe-run";
+import { stepNamer, withoutEchoes } from "./mcp-calls";
 import { inputsOf, repliesOf, type Said } from "./messages";
 import { isAgentSpan, OwnAttributes } from "./own-attributes";
 import { instantOf, type Span } from "./spans";
@@ -56,7 +57,8 @@ function cut(events: readonly ImportedEvent[], opening: ImportedEvent[]): Import
 function traceOf(traceId: string, all: Span[], sha256: Sha256): Trace {
   const own = new OwnAttributes();
   const runId = `trace-${traceId}`;
-  const spans = all.filter(isAgentSpan).sort((a, b) => Number(a.start - b.start));
+  const spans = withoutEchoes(all.filter(isAgentSpan)).sort((a, b) => Number(a.start - b.start));
+  const stepIdOf = stepNamer(own, sha256);
   const timed: Timed[] = [];
   const messageIds = new Set<string>();
   let firstUserText: string | undefined;
@@ -79,8 +81,9 @@ function traceOf(traceId: string, all: Span[], sha256: Sha256): Trace {
     const endsInTime = span.end >= span.start;
     const end = endsInTime ? span.end : span.start;
     if (isToolSpan(span)) {
-      timed.push({ time: span.start, event: callOf(span, runId, own) });
-      timed.push({ time: end, event: resultOf(span, runId, own) });
+      const id = stepIdOf(span);
+      timed.push({ time: span.start, event: callOf(span, id, runId, own) });
+      timed.push({ time: end, event: resultOf(span, id, runId, own) });
     } else {
       say(inputsOf(span), span.start);
       say(repliesOf(span), end);
