@@ -222,3 +222,28 @@ test("LangGraph: the calls beside one that interrupts do not run again", async (
   await graph.invoke(new Command({ resume: "yes" }), thread);
   expect([model.told, shell.mock.calls.length]).toEqual([["ran", "ran", "paid yes", "ran"], 3]);
 });
+
+test.each(["LangChain", "LangGraph"])("%s: a state that may lag a turn is refused before a call runs", async (name) => {
+  const pay = vi.fn(() => "paid");
+  const tools = [langchainTool(pay, { name: "pay", description: "Pays", schema })];
+  const options = { effects: { pay: "repeatable" }, resumeFrom: "framework" } as const;
+  async function invoke(config: object) {
+    const run = await open();
+    const [model, checkpointer] = [new ScriptedModel(scriptOf(PAY).script), new MemorySaver()];
+    const agent: any =
+      name === "LangChain"
+        ? createAgent({ model, tools, checkpointer, middleware: [langchain.guard(run, options)] })
+        : new StateGraph(MessagesAnnotation)
+            .addNode("model", async ({ messages }) => ({ messages: [await model.invoke(messages)] }))
+            .addNode("tools", langgraph.guard(run, { ...options, tools }))
+            .addEdge(START, "model")
+            .addConditionalEdges("model", toolsCondition)
+            .addEdge("tools", "model")
+            .compile({ checkpointer });
+    return run.perform(() => agent.invoke({ messages: [prompt] }, { configurable: { thread_id: "1" }, ...config }));
+  }
+  await expect(invoke({})).rejects.toThrow(/durability: "sync"/);
+  expect(pay).not.toHaveBeenCalled();
+  await invoke({ durability: "sync" });
+  expect(pay).toHaveBeenCalledOnce();
+});

@@ -38,6 +38,15 @@ export class Bridge {
     return Object.hasOwn(this.options.effects, tool);
   }
 
+  /** Whether a call would run again after a crash, were the framework's saved state a turn behind. */
+  get reliesOnSavedState(): boolean {
+    const isRepeatable = (declared: Declaration): boolean =>
+      typeof declared === "string"
+        ? declared === "repeatable"
+        : declared.effect === "repeatable" && declared.keyed !== false;
+    return this.options.resumeFrom === "framework" && Object.values(this.options.effects).some(isRepeatable);
+  }
+
   /** Undefined for a tool that is to pass unrecorded. */
   optionsOf(tool: string): ToolOptions | undefined {
     if (!this.declares(tool)) {

@@ -1,10 +1,10 @@
 import { AIMessage, type BaseMessage, type ToolCall, ToolMessage } from "@langchain/core/messages";
 import { ToolInputParsingException } from "@langchain/core/tools";
-import { isGraphBubbleUp, isGraphInterrupt } from "@langchain/langgraph";
+import { getConfig, isGraphBubbleUp, isGraphInterrupt } from "@langchain/langgraph";
 import type { Bridge } from "@/lib/sdk/adapters/bridge/bridge";
 import { failureText, messageOf, noticeOf } from "@/lib/sdk/adapters/bridge/notice";
 import { type ModelTurn, textOf } from "@/lib/sdk/adapters/bridge/turn";
-import { ToolFailure } from "@/lib/sdk/errors";
+import { misuse, ToolFailure } from "@/lib/sdk/errors";
 import { argumentTextOf, saidIn } from "./messages";
 import { recordedOf, replyOf, type ToolReply } from "./results";
 
@@ -22,6 +22,15 @@ const failed = ({ id = "", name }: ToolCall, content: string): ToolMessage =>
 function hadNoEffect(error: unknown): boolean {
   const inner = (error as { toolError?: unknown } | undefined)?.toolError ?? error;
   return inner instanceof ToolInputParsingException || (error instanceof Error && isGraphInterrupt(error));
+}
+
+/** By default LangGraph saves a turn while the next one runs, so a crash can lose a turn that is checkpointed here. */
+function requireDurableState(): void {
+  const config = getConfig() as { durability?: string; configurable?: { thread_id?: unknown } } | undefined;
+  if (config?.durability === "sync" && config.configurable?.thread_id !== undefined) return;
+  throw misuse(
+    'With resumeFrom: "framework", run the graph with a checkpointer, a thread_id and durability: "sync". Otherwise a crash could repeat a repeatable call.',
+  );
 }
 
 /** Guards tool calls for both the middleware and the tool node. */
@@ -43,6 +52,8 @@ export class ToolCalls {
         return failed(call, messageOf(error));
       });
     }
+
+    if (this.bridge.reliesOnSavedState) await this.bridge.stopping(async () => requireDurableState());
 
     let reply: ToolReply | undefined;
     let thrown: unknown;
