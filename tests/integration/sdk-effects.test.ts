@@ -160,3 +160,16 @@ test("an effect is recorded whatever it returns, and arguments without a faithfu
   expect(await pay(1)).toMatchObject({ half: "\ud800", nul: "x\0y", self: "[a cycle]" });
   expect((await eventsOf(store, run)).find(({ type }) => type === "step").step).toBe(1);
 });
+
+test("argument text with other spacing, key order or spelling is the same once call", async () => {
+  const run = await open();
+  const { keys, tool } = failing();
+  for (const argsText of [
+    '{"cents":450,"to":"é"}',
+    '{ "to": "\\u00e9",\n "cents": 4.5e2 }',
+    '{"cents":450.0,"to":"é"}',
+  ]) {
+    await run.call({ tool: "pay", ...ONCE, argsText }, (context) => tool(undefined, context));
+  }
+  expect(keys).toHaveLength(1);
+});

@@ -12,7 +12,7 @@ import { ListRootsRequestSchema, ToolListChangedNotificationSchema } from "@mode
 import { expect, onTestFinished, test, vi } from "vitest";
 import { shopServer } from "@/examples/mcp/shop";
 import { exchange } from "@/lib/cli/mcp/http-exchange";
-import { launch } from "../../support/cli";
+import { CLI, launch } from "../../support/cli";
 import { resumeCalls } from "../../support/resumable";
 import { contentOf, eventsOf, summaryOf } from "../../support/sdk";
 import { storeForFile } from "../../support/store";
@@ -20,8 +20,8 @@ import { compiledForFile, servedForFile, stepsOf } from "./support";
 
 const store = storeForFile();
 const env = servedForFile(store);
-const commandOf = compiledForFile(["lib/cli/main.ts", "examples/mcp/server.ts"]);
-const proxy = (...args: string[]) => [...commandOf("lib/cli/main.ts"), "mcp-proxy", ...args];
+const commandOf = compiledForFile(["examples/mcp/server.ts"]);
+const proxy = (...args: string[]) => [...CLI, "mcp-proxy", ...args];
 const SHOP = ["--", ...commandOf("examples/mcp/server.ts")];
 const CHARGE = { order: "A", cents: 450 };
 
