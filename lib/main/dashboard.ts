@@ -2,6 +2,7 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import { type Context, shareContext } from "@/lib/server/context";
 import { packageRoot } from "@/lib/server/settings";
 import { securePage } from "./browser-guards";
+import { STATIC_PATH, staticFiles } from "./static-files";
 
 export type PageHandler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
 
@@ -17,8 +18,9 @@ export async function startDashboard(
   const app = next({ dir: packageRoot(), dev, quiet: true, ...address });
   await app.prepare();
   const render = app.getRequestHandler();
+  const serveFile = dev ? render : staticFiles();
   return (request, response) => {
     securePage(request, response, { dev, publicUrl: ctx.settings.publicUrl });
-    return render(request, response);
+    return (request.url?.startsWith(STATIC_PATH) ? serveFile : render)(request, response);
   };
 }

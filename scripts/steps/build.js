@@ -1,6 +1,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { writeDeclarations } from "./declarations.js";
+import { precompress } from "./precompress.js";
 import { ROOT, runTool } from "./run.js";
 import { unaliasPackages } from "./unalias-packages.js";
 import { filesUnder, whenChanged } from "./when-changed.js";
@@ -51,6 +52,7 @@ export function buildDashboard() {
     console.error("Building the dashboard…");
     runTool("next", ["build"], { env: { ...process.env, NODE_ENV: "production", NEXT_TELEMETRY_DISABLED: "1" } });
     unaliasPackages();
+    precompress();
   });
 }
 
