@@ -1,4 +1,4 @@
-import { type SQL, sql } from "drizzle-orm";
+import { type Placeholder, type SQL, sql } from "drizzle-orm";
 import { type PgDatabase, PgDialect, type PgQueryResultHKT } from "drizzle-orm/pg-core";
 
 export type Orm = PgDatabase<PgQueryResultHKT>;
@@ -20,7 +20,7 @@ export interface Database extends Db {
   close(): Promise<void>;
 }
 
-const dialect = new PgDialect(ORM_OPTIONS);
+export const dialect = new PgDialect(ORM_OPTIONS);
 
 export function handleOf(orm: Orm): Db {
   return {
@@ -34,28 +34,21 @@ export function handleOf(orm: Orm): Db {
   };
 }
 
-/**
- * Runs writes in order as one statement: one round trip, and atomic even outside a transaction.
- * Unless `condition` holds, nothing is written and the statement fails as a lost race.
- */
-export async function writeTogether(db: Db, writes: readonly SQL[], condition: SQL = sql`true`): Promise<void> {
-  const name = (index: number): SQL => sql.raw(`write_${index}`);
-  const parts = writes.map((write, index) => sql`${name(index)} as (${write} returning 1)`);
-  const counts = writes.map((_, index) => sql`(select count(*) from ${name(index)})`);
-  await db.rows(
-    sql`with ${sql.join(parts, sql`, `)} select require_fresh(${condition}), ${sql.join(counts, sql`, `)}`,
-    { prepared: true },
-  );
-}
+/** A placeholder is to be filled with the JSON text. */
+const asJson = (value: readonly unknown[] | Placeholder): string | Placeholder =>
+  Array.isArray(value) ? JSON.stringify(value) : (value as Placeholder);
 
 /** Many rows as one parameter: `rowSet(rows, "id bigint, name text")` reads as a table named `r`. */
-export function rowSet(rows: readonly object[], columns: string): SQL {
-  return sql`json_to_recordset(${JSON.stringify(rows)}::text::json) as r(${sql.raw(columns)})`;
+export function rowSet(rows: readonly object[] | Placeholder, columns: string): SQL {
+  return sql`json_to_recordset(${asJson(rows)}::text::json) as r(${sql.raw(columns)})`;
 }
 
 /** A list as one array parameter, for `= any(...)`. Give digests as `\x` and hex, with the type `bytea`. */
-export function arrayOf(values: readonly (string | number)[], type: "text" | "int" | "bigint" | "bytea"): SQL {
-  const elements = sql`select json_array_elements_text(${JSON.stringify(values)}::text::json)`;
+export function arrayOf(
+  values: readonly (string | number)[] | Placeholder,
+  type: "text" | "int" | "bigint" | "bytea",
+): SQL {
+  const elements = sql`select json_array_elements_text(${asJson(values)}::text::json)`;
   return sql`array(${elements})::${sql.raw(type)}[]`;
 }
 

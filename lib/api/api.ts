@@ -67,7 +67,7 @@ function handlerOf(ctx: Context, route: Route): Handler<Env> {
       const request = hono.req.raw;
       const query = hono.req.query();
       const choice = { required: query.project, preferred: getCookie(hono, PROJECT_COOKIE) };
-      const actor = await authenticate(ctx, request.headers, choice);
+      const actor = await authenticate(ctx, request.headers, choice, route.checksKeyAgain);
       if (actor.kind === "user") refuseCrossSite(ctx, request);
       if (route.permission === "operator" && actor.kind !== "operator") {
         throw new IntentlogError("forbidden", "Only the intentlog command, on the server itself, may do this.");

@@ -25,6 +25,8 @@ export interface Route {
   summary: string;
   /** What the feature behind it checks. It is stated here for the document, and a test holds the two together. */
   permission: Permission | "operator" | "member";
+  /** All that it does is an append, which fails if the key has been revoked. That saves a look-up. */
+  checksKeyAgain?: boolean;
   query?: z.ZodObject;
   /** A schema for JSON, or the media types of a body that the route reads itself. */
   body?: z.ZodType | string[];

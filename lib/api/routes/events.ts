@@ -31,6 +31,7 @@ export const eventRoutes: Route[] = [
     path: "/events",
     summary: "Record events. If any run is refused, the same answer comes with status 409",
     permission: "events.write",
+    checksKeyAgain: true,
     body: eventBatch,
     answer: z.object({ runs: z.array(runAnswer) }),
     async handle({ ctx, actor, body }) {

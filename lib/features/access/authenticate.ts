@@ -1,13 +1,16 @@
 import { eq, sql } from "drizzle-orm";
+import { LRUCache } from "lru-cache";
 import { digestBytes } from "@/db/columns";
 import { members } from "@/db/schema/access";
 import { projects } from "@/db/schema/projects";
 import { type Permission, permissionsOfRoles, permissionsOfScopes, type Scope } from "@/lib/core/access";
+import type { Digest } from "@/lib/core/crypto";
 import { IntentlogError } from "@/lib/core/errors";
 import { type Actor, LOCAL_PERMISSIONS } from "@/lib/server/actor";
 import type { Context } from "@/lib/server/context";
 import { newSecret, secretDigest } from "@/lib/server/crypto";
 import { signInOf } from "@/lib/server/sign-in";
+import { unknownKey } from "./keys-stand";
 
 /** Which project the caller means, by id or name. One that is `required` must be theirs; a `preferred` one may not be. */
 export interface ProjectChoice {
@@ -40,13 +43,31 @@ function actorOf(who: Pick<Actor, "kind" | "id" | "name">, memberships: Membersh
   };
 }
 
-async function keyActor(ctx: Context, secret: string, choice: ProjectChoice): Promise<Actor> {
-  const [key] = await ctx.db.rows<{ id: string; name: string; project: string; title: string; scopes: Scope[] }>(
+interface Key {
+  id: string;
+  name: string;
+  project: string;
+  title: string;
+  scopes: Scope[];
+}
+
+const RECENT_KEYS = { max: 1_000, ttl: 1_000 };
+
+async function findKey(ctx: Context, digest: Digest, mayRemember: boolean): Promise<Key> {
+  const recent = ctx.shared("recent-keys", () => new LRUCache<Digest, Key>(RECENT_KEYS));
+  const remembered = mayRemember && recent.get(digest);
+  if (remembered) return remembered;
+  const [key] = await ctx.db.rows<Key>(
     sql`select k.id, k.name, k.project, p.name as title, k.scopes from api_keys k join projects p on p.id = k.project
-      where k.secret_digest = ${digestBytes(secretDigest(secret))} and k.revoked_at is null`,
+      where k.secret_digest = ${digestBytes(digest)} and k.revoked_at is null`,
     { prepared: true },
   );
-  if (!key) throw new IntentlogError("unauthenticated", "This API key is unknown, or has been revoked.");
+  if (!key) throw unknownKey();
+  recent.set(digest, key);
+  return key;
+}
+
+function keyActor(key: Key, choice: ProjectChoice): Actor {
   const membership = { id: key.project, name: key.title, permissions: permissionsOfScopes(key.scopes) };
   return actorOf({ kind: "key", id: key.id, name: key.name }, [membership], choice);
 }
@@ -83,13 +104,22 @@ export async function signedInActor(ctx: Context, headers: Headers, choice: Proj
   return session && userActor(ctx, session.user, choice);
 }
 
-/** Nothing here is cached, so removing a member or revoking a key takes effect with the next request. */
-export async function authenticate(ctx: Context, headers: Headers, choice: ProjectChoice = {}): Promise<Actor> {
+/**
+ * Removing a member or revoking a key takes effect with the next request. So a key is taken from memory only for a
+ * request that `checksKeyAgain` in its own commit.
+ */
+export async function authenticate(
+  ctx: Context,
+  headers: Headers,
+  choice: ProjectChoice = {},
+  checksKeyAgain = false,
+): Promise<Actor> {
   const secret = bearerOf(headers.get("authorization"));
   if (secret?.startsWith("ilo_") && secretDigest(secret) === secretDigest(operatorTokenOf(ctx))) {
     return operatorActor(ctx, choice);
   }
-  const actor = secret ? await keyActor(ctx, secret, choice) : await signedInActor(ctx, headers, choice);
+  if (secret) return keyActor(await findKey(ctx, secretDigest(secret), checksKeyAgain), choice);
+  const actor = await signedInActor(ctx, headers, choice);
   if (!actor) throw new IntentlogError("unauthenticated", "Sign in, or send an API key as Authorization: Bearer KEY.");
   return actor;
 }

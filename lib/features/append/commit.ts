@@ -1,4 +1,5 @@
-import { type Db, writeTogether } from "@/db/database";
+import type { Db } from "@/db/database";
+import { type Filled, writeTogether } from "@/db/write-together";
 import { type Decision, decide } from "@/lib/core/append/decide";
 import { supersedingEvents } from "@/lib/core/append/restart";
 import type { AppendEnvironment } from "@/lib/core/append/run-draft";
@@ -50,8 +51,8 @@ export class Commit {
     return this.added.get(ref)?.map(({ record }) => record) ?? [];
   }
 
-  /** Fails as a lost race if a run, or the rules on what may be stored, have changed since they were read. */
-  async store(db: Db): Promise<void> {
+  /** Fails as a lost race if a run, or the rules on what may be stored, have changed, or a condition does not hold. */
+  async store(db: Db, ...conditions: Filled[]): Promise<void> {
     if (this.added.size === 0) return;
     const changes = [...this.added].map(([ref, added]) => {
       const { chain, state } = this.runs.get(ref) as LoadedRun & { state: RunState };
@@ -59,7 +60,7 @@ export class Commit {
     });
     await storeContent(this.ctx, db, changes, (contentWrites) => {
       const writes = [...chainWrites(changes), ...contentWrites, ...runWrites(changes)];
-      return writeTogether(db, writes, intakeStands(this.intakes.values()));
+      return writeTogether(db, writes, [intakeStands(this.intakes.values()), ...conditions]);
     });
     for (const { chain } of changes) chain.revision++;
   }

@@ -1,4 +1,5 @@
-import { type Db, writeTogether } from "@/db/database";
+import type { Db } from "@/db/database";
+import { writeTogether } from "@/db/write-together";
 import { takeContent } from "@/lib/core/events/prepare";
 import type { AuditEvent } from "@/lib/core/events/recorded";
 import { advance, chainRef, nextRecord } from "@/lib/core/ledger/record";

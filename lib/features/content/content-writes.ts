@@ -1,5 +1,6 @@
-import { type SQL, sql } from "drizzle-orm";
+import { sql } from "drizzle-orm";
 import { rowSet } from "@/db/database";
+import { type Filled, fixedSql } from "@/db/write-together";
 import type { NewRecord } from "@/lib/core/append/run-draft";
 import type { ContentBody } from "@/lib/core/content/encode";
 import { CONTENT_CLASSES } from "@/lib/core/content/fields";
@@ -56,8 +57,25 @@ export function contentRows(added: readonly NewContents[]): ContentRow[] {
   return [...rows.values()];
 }
 
+const PUT_CONTENTS = fixedSql(
+  "put_contents",
+  sql`insert into contents (chain, digest, class, position, received_at, tool, bytes, object, object_size)
+    select chain, decode(digest, 'hex'), class, position, received, tool,
+      case when start is not null then substring(${sql.placeholder("bytes")}::bytea from start for size::int) end,
+      object, case when object is not null then size end
+    from ${rowSet(sql.placeholder("contents"), COLUMNS)}
+    on conflict (chain, digest, class) do update
+    set position = excluded.position, received_at = excluded.received_at, tool = excluded.tool,
+      bytes = case when contents.object is null then excluded.bytes end,
+      object = coalesce(contents.object, excluded.object),
+      object_size = coalesce(contents.object_size, excluded.object_size)
+    where (excluded.bytes is not null or excluded.object is not null)
+      and (contents.bytes is null and contents.object is null
+        or excluded.received_at > contents.received_at + interval '${sql.raw(String(RESTART_MS))} ms')`,
+);
+
 /** It takes the bodies out of the rows. */
-export function rowWrites(rows: readonly ContentRow[]): SQL[] {
+export function rowWrites(rows: readonly ContentRow[]): Filled[] {
   if (rows.length === 0) return [];
   const bytes = Buffer.allocUnsafe(rows.reduce((sum, { body, size }) => (body === undefined ? sum : sum + size), 0));
   let offset = 0;
@@ -69,22 +87,8 @@ export function rowWrites(rows: readonly ContentRow[]): SQL[] {
     row.start = offset + 1;
     offset += row.size;
   }
-  return [
-    sql`insert into contents (chain, digest, class, position, received_at, tool, bytes, object, object_size)
-      select chain, decode(digest, 'hex'), class, position, received, tool,
-        case when start is not null then substring(${bytes}::bytea from start for size::int) end,
-        object, case when object is not null then size end
-      from ${rowSet(rows, COLUMNS)}
-      on conflict (chain, digest, class) do update
-      set position = excluded.position, received_at = excluded.received_at, tool = excluded.tool,
-        bytes = case when contents.object is null then excluded.bytes end,
-        object = coalesce(contents.object, excluded.object),
-        object_size = coalesce(contents.object_size, excluded.object_size)
-      where (excluded.bytes is not null or excluded.object is not null)
-        and (contents.bytes is null and contents.object is null
-          or excluded.received_at > contents.received_at + interval '${sql.raw(String(RESTART_MS))} ms')`,
-  ];
+  return [PUT_CONTENTS({ contents: JSON.stringify(rows), bytes })];
 }
 
 /** For content that stays in the database, whatever the content store. */
-export const contentWrites = (added: readonly NewContents[]): SQL[] => rowWrites(contentRows(added));
+export const contentWrites = (added: readonly NewContents[]): Filled[] => rowWrites(contentRows(added));

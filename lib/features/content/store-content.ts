@@ -1,6 +1,7 @@
-import { type SQL, sql } from "drizzle-orm";
+import { sql } from "drizzle-orm";
 import { type Db, rowSet } from "@/db/database";
 import { isLostRace } from "@/db/failures";
+import type { Filled } from "@/db/write-together";
 import type { ContentBody } from "@/lib/core/content/encode";
 import type { Chain } from "@/lib/features/ledger/chains";
 import type { Context } from "@/lib/server/context";
@@ -38,7 +39,7 @@ export async function storeContent(
   ctx: Context,
   db: Db,
   changes: readonly { chain: Chain; added: readonly NewContents[] }[],
-  commit: (writes: SQL[]) => Promise<void>,
+  commit: (writes: Filled[]) => Promise<void>,
 ): Promise<void> {
   const rows = contentRows(changes.flatMap(({ added }) => added));
   if (!ctx.settings.contentStore) return commit(rowWrites(rows));

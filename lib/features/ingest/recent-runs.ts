@@ -4,6 +4,7 @@ import type { Decision } from "@/lib/core/append/decide";
 import { KnownRecords } from "@/lib/core/ledger/known-records";
 import type { LedgerRecord } from "@/lib/core/ledger/record";
 import type { RunState } from "@/lib/core/run/state";
+import { keysStand, requireLiveKeys } from "@/lib/features/access/keys-stand";
 import type { Append, LoadedRun } from "@/lib/features/append/append";
 import { appendLocked } from "@/lib/features/append/append-locked";
 import { Commit } from "@/lib/features/append/commit";
@@ -23,6 +24,10 @@ interface Remembered extends Pick<LoadedRun, "chain"> {
   used: UsedKeys | undefined;
 }
 
+type Appended = Awaited<ReturnType<typeof appendLocked>>;
+
+const sendersOf = (appends: readonly Append[]): Append["actor"][] => appends.map(({ actor }) => actor);
+
 /**
  * Remembers open runs, so that the usual append is one statement with no read before it.
  * The memory is only a guess: the statement fails if the run has moved on, and the append is then made under a lock.
@@ -37,9 +42,7 @@ export class RecentRuns {
   constructor(private readonly ctx: Context) {}
 
   async append(appends: readonly Append[]): Promise<Decision[]> {
-    const { decisions, commit } =
-      (await this.appendFromMemory(appends)) ??
-      (await ledgerTransaction(this.ctx, (tx) => appendLocked(this.ctx, tx, appends)));
+    const { decisions, commit } = (await this.appendFromMemory(appends)) ?? (await this.appendUnderLock(appends));
     for (const ref of commit.runs.keys()) this.remember(ref, commit);
     // A refusal may have read one record of a step without the others.
     for (const { refusal, draft } of decisions) if (refusal) this.runs.delete(draft.chain.ref);
@@ -59,9 +62,14 @@ export class RecentRuns {
     });
   }
 
-  private async appendFromMemory(
-    appends: readonly Append[],
-  ): Promise<{ decisions: Decision[]; commit: Commit } | undefined> {
+  private appendUnderLock(appends: readonly Append[]): Promise<Appended> {
+    return ledgerTransaction(this.ctx, async (tx) => {
+      await requireLiveKeys(tx, sendersOf(appends));
+      return appendLocked(this.ctx, tx, appends);
+    });
+  }
+
+  private async appendFromMemory(appends: readonly Append[]): Promise<Appended | undefined> {
     const runs = new Map<string, LoadedRun>();
     const intakes = new Map<string, Intake>();
     for (const append of appends) {
@@ -79,7 +87,7 @@ export class RecentRuns {
     // Only a write proves the memory fresh, so a refusal or a pure resend is decided again from the database.
     if (decisions.some(({ refusal, draft }) => refusal || draft.added.length === 0)) return undefined;
     try {
-      await commit.store(this.ctx.db);
+      await commit.store(this.ctx.db, keysStand(sendersOf(appends)));
       return { decisions, commit };
     } catch (error) {
       if (isLostRace(error)) return undefined;

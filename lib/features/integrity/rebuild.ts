@@ -1,6 +1,7 @@
 import { setImmediate as yieldToRequests } from "node:timers/promises";
 import { sql } from "drizzle-orm";
-import { type Db, writeTogether } from "@/db/database";
+import type { Db } from "@/db/database";
+import { writeTogether } from "@/db/write-together";
 import type { LedgerRecord } from "@/lib/core/ledger/record";
 import { facetsOf } from "@/lib/core/run/facets";
 import { auditEveryProject } from "@/lib/features/audit/audit-every-project";

@@ -1,5 +1,6 @@
 import { sql } from "drizzle-orm";
-import { type Db, lockUntilCommit, rowSet, writeTogether } from "@/db/database";
+import { type Db, lockUntilCommit, rowSet } from "@/db/database";
+import { fixedSql, writeTogether } from "@/db/write-together";
 import { IntentlogError } from "@/lib/core/errors";
 import { type Leaf, leafText } from "@/lib/core/log/leaf";
 import { signTreeHead } from "@/lib/core/log/tree-head";
@@ -34,6 +35,18 @@ export function requireSound({ failure }: LogState): void {
   if (failure) throw new IntentlogError("evidence_broken", failure.message, { failures: [failure] });
 }
 
+const ADD_LEAVES = fixedSql(
+  "add_leaves",
+  sql`insert into log_leaves (position, ref, leaf, hashes) select position, ref, leaf, decode(hashes, 'hex')
+    from ${rowSet(sql.placeholder("leaves"), "position bigint, ref text, leaf text, hashes text")}`,
+);
+
+const PUT_TREE_HEAD = fixedSql(
+  "put_tree_head",
+  sql`insert into tree_head (note) values (${sql.placeholder("note")})
+    on conflict (one) do update set note = excluded.note`,
+);
+
 /** Adds leaves to a locked log, and signs the tree that results. */
 export async function signLeaves(
   ctx: Context,
@@ -50,11 +63,7 @@ export async function signLeaves(
     return { position: first + index, ref: "ref" in leaf ? leaf.ref : null, leaf: text, hashes };
   });
   const note = signTreeHead({ ...frontier.tree(), restore }, ctx.keys.trusted, ctx.keys.signer, sha256);
-  await writeTogether(tx, [
-    sql`insert into log_leaves (position, ref, leaf, hashes) select position, ref, leaf, decode(hashes, 'hex')
-      from ${rowSet(rows, "position bigint, ref text, leaf text, hashes text")}`,
-    sql`insert into tree_head (note) values (${note}) on conflict (one) do update set note = excluded.note`,
-  ]);
+  await writeTogether(tx, [ADD_LEAVES({ leaves: JSON.stringify(rows) }), PUT_TREE_HEAD({ note })]);
 }
 
 /** Logs a batch of the chains that are due by `dueBy`, and `also` these. Says whether more are waiting. */

@@ -1,5 +1,6 @@
-import { type SQL, sql } from "drizzle-orm";
+import { sql } from "drizzle-orm";
 import { arrayOf, type Db, rowSet } from "@/db/database";
+import { type Filled, fixedSql } from "@/db/write-together";
 import type { AppendEnvironment } from "@/lib/core/append/run-draft";
 import type { PreparedEvent } from "@/lib/core/events/prepare";
 import { type RetentionPolicy, windowDays } from "@/lib/core/retention";
@@ -100,9 +101,14 @@ export async function loadIntakes(
   return intakes;
 }
 
+const INTAKE_STANDS = fixedSql(
+  "intake_stands",
+  sql`not exists (select from ${rowSet(sql.placeholder("intakes"), "project text, revision text")}
+    where revision <> pin_intake_rules(project))`,
+);
+
 /** True if the rules are still these. They then stay so until the statement commits. */
-export function intakeStands(intakes: Iterable<Intake>): SQL {
+export function intakeStands(intakes: Iterable<Intake>): Filled {
   const distinct = new Map([...intakes].map(({ project, revision }) => [project + revision, { project, revision }]));
-  const used = rowSet([...distinct.values()], "project text, revision text");
-  return sql`not exists (select from ${used} where revision <> pin_intake_rules(project))`;
+  return INTAKE_STANDS({ intakes: JSON.stringify([...distinct.values()]) });
 }

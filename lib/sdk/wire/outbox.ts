@@ -72,7 +72,7 @@ export class Outbox {
     this.link.clock.soon(() => {
       this.isScheduled = false;
       while (this.requests < REQUESTS_AT_ONCE) {
-        const { batch, events } = takeBatch(this.waiting);
+        const { batch, events } = takeBatch(this.waiting, REQUESTS_AT_ONCE - this.requests);
         if (batch.size === 0) return;
         void this.send(batch, events);
       }

@@ -1,6 +1,6 @@
 import { sql } from "drizzle-orm";
 import { beforeAll, expect, test } from "vitest";
-import { writeTogether } from "@/db/database";
+import { writeTogether } from "@/db/write-together";
 import { advance, nextRecord } from "@/lib/core/ledger/record";
 import { sealChain } from "@/lib/core/ledger/seal";
 import { tombstoneMessage } from "@/lib/core/ledger/tombstone";
