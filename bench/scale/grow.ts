@@ -19,7 +19,7 @@ async function isCaughtUp({ api }: Store): Promise<boolean> {
   );
 }
 
-async function catchUp(store: Store): Promise<void> {
+export async function catchUp(store: Store): Promise<void> {
   while (!(await isCaughtUp(store))) await sleep(POLL_MS);
 }
 

@@ -10,6 +10,7 @@ import type { Bench, Section } from "@/bench/harness/section";
 import { STEP_SPAN, spanRequests } from "@/bench/harness/spans";
 import { type Destination, type Visit, visit } from "@/bench/harness/visit";
 import { eventRequests } from "@/bench/harness/workload";
+import { catchUp } from "@/bench/scale/grow";
 import { plural } from "@/lib/core/text";
 
 const OWN_STEP = '//*[@aria-label="Timeline"]//a[@href="?step=1"]';
@@ -32,11 +33,12 @@ function peerTimes(bench: Bench, browser: Browser, peer: Peer, mostSteps: number
   });
 }
 
-function ownTimes(bench: Bench, browser: Browser): Promise<{ times: BySize; scripts?: Visit }> {
+function ownTimes(bench: Bench, browser: Browser): Promise<{ times: BySize; whileBusy: BySize; scripts?: Visit }> {
   return bench.withStore(
     async (store) => {
       const cookies = await signIn(browser, store);
       const times: BySize = new Map();
+      const whileBusy: BySize = new Map();
       let scripts: Visit | undefined;
       let stored = 0;
       for (const [index, size] of bench.sizes.entries()) {
@@ -45,9 +47,11 @@ function ownTimes(bench: Bench, browser: Browser): Promise<{ times: BySize; scri
         const page = { url: `${store.url}/runs/${(await countBack(store, stored))[0]?.ref}`, step: OWN_STEP, cookies };
         // This visit is not timed, because a server loads a page's code on its first request.
         scripts ??= await visit(browser, page, true);
+        whileBusy.set(size, await timesOf(bench, browser, page));
+        await catchUp(store);
         times.set(size, await timesOf(bench, browser, page));
       }
-      return { times, scripts };
+      return { times, whileBusy, scripts };
     },
     { dashboard: true },
   );
@@ -61,10 +65,11 @@ export const runPage: Section = {
         { name: jaeger.name, times: await peerTimes(bench, browser, jaeger, 10_000), goal: { atMost: 0.5 } },
         { name: mlflow.name, times: await peerTimes(bench, browser, mlflow, 1_000) },
       ];
-      const { times, scripts } = await ownTimes(bench, browser);
+      const { times, whileBusy, scripts } = await ownTimes(bench, browser);
       for (const [size, ours] of times) {
         const steps = plural(size, "step");
         bench.report(`${steps}, until steps show`, "ms", ours);
+        bench.report(`${steps}, just recorded and still being checked`, "ms", whileBusy.get(size) ?? []);
         for (const { name, times, goal } of peers) {
           const theirs = times.get(size);
           if (!theirs) continue;
