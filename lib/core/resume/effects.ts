@@ -8,7 +8,7 @@ import type { RunHistory } from "./history";
 export type Effect = EffectView & { args: ContentRef };
 
 /** Every key of a run and of those that it restarts, oldest run first: done once, or in doubt once an attempt. */
-export function effectsOf(lineage: readonly RunHistory[]): Effect[] {
+export function effectsOf(lineage: readonly Pick<RunHistory, "ref" | "keyed">[]): Effect[] {
   const all = new KnownRecords("");
   for (const { keyed } of lineage) all.inherit(keyed);
   const byRef = new Map(lineage.map((history) => [history.ref, history.keyed]));

@@ -5,6 +5,7 @@ import { EffectsSection } from "@/components/approvals/effects-section";
 import { runHref } from "@/components/runs/links";
 import { InProject } from "@/components/shell/current-project";
 import { HostileText } from "@/components/ui/hostile-text";
+import { Notice } from "@/components/ui/notice";
 import { PageHeader } from "@/components/ui/page-header";
 import { listEffects } from "@/lib/features/effects/list-effects";
 
@@ -13,7 +14,7 @@ export const metadata: Metadata = { title: "Effects" };
 export default signedInPage<{ ref: string }>(
   ({ ref }) => `/effects/${ref}`,
   async ({ ctx, actor, params: { ref } }) => {
-    const { runId, project, ...list } = await listEffects(ctx, actor, ref);
+    const { runId, project, hasMoreDoubts, ...list } = await listEffects(ctx, actor, ref);
     return (
       <>
         <InProject id={project} />
@@ -22,6 +23,11 @@ export default signedInPage<{ ref: string }>(
           title="Effects of this run"
           description="Each of these may happen only once, across crashes and restarts."
         />
+        {hasMoreDoubts && (
+          <Notice tone="warn" title="More effects are in doubt">
+            These are the oldest {list.effects.doubts.length}. The next ones appear as these are settled.
+          </Notice>
+        )}
         <EffectsSection {...list} runRef={ref} settle={settleAction} />
       </>
     );
