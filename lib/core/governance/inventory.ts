@@ -84,4 +84,4 @@ export const describeAmount = ({ pieces, bytes }: Amount): string =>
   `${plural(pieces, "piece")} (${formatBytes(bytes)})`;
 
 export const describeCoverage = ({ countedRuns, allRuns }: Coverage): string =>
-  `Time ran out after the oldest ${plural(countedRuns, "run")} of ${allRuns.toLocaleString("en-US")}, so the real figures are higher.`;
+  `Time ran out ${countedRuns === 0 ? "inside the oldest run" : `after the oldest ${plural(countedRuns, "run")}`} of ${allRuns.toLocaleString("en-US")}, so the real figures are higher.`;

@@ -20,7 +20,7 @@ export async function previewPolicy(ctx: Context, actor: Actor, input: unknown):
   const current = history.at(-1);
   const now = ctx.now();
   const proposed = [...history, { ...current, ...rules, effectiveAt: now.toISOString() } as RetentionPolicy];
-  const { stocks, ...coverage } = await takeStock(ctx.db, project, proposed, { nowMs: now.getTime(), seconds });
+  const { stocks, ...coverage } = await takeStock(ctx, project, proposed, { nowMs: now.getTime(), seconds });
   const before = inventoryOf(stocks, history, now.getTime()).live;
   const { live, held, byTimeLeft } = inventoryOf(stocks, proposed, now.getTime());
 

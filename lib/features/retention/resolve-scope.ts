@@ -10,7 +10,7 @@ import { actingOn, openRun } from "@/lib/features/runs/find-run";
 import { type Actor, authorise } from "@/lib/server/actor";
 import type { Context } from "@/lib/server/context";
 import { sha256 } from "@/lib/server/crypto";
-import { chainsIn } from "./scopes";
+import { chainsIn, holdersOf } from "./scopes";
 
 /** One of these is set. */
 export interface Named {
@@ -42,7 +42,10 @@ export async function resolveScope(
   }
   authorise(actor, permission);
   const scope = scopeOf(ctx, actor.project, named);
-  const found = await ctx.db.rows(sql`${chainsIn(actor.project, scope)} limit 1`);
+  const inScope = named.digest
+    ? sql`select from (${holdersOf(named.digest)}) holder where (select project from chains where id = chain) = ${actor.project}`
+    : chainsIn(actor.project, scope);
+  const found = await ctx.db.rows(sql`${inScope} limit 1`);
   if (found.length === 0) throw new IntentlogError("not_found", `No run of this project has that ${scope.kind}.`);
   return { scope, acting: actor };
 }

@@ -21,14 +21,20 @@ export const digestArray = (digests: readonly Digest[]): SQL =>
 export const hasDigest = (digest: SQL): SQL =>
   sql`substring(contents.digest from 1 for 7) = substring(${digest} from 1 for 7) and contents.digest = ${digest}`;
 
+/**
+ * Selects `chain`, of any project, once for each class in which it has the digest. It ends in `offset 0` because the
+ * planner takes every digest for rare, and would otherwise join in a way that suits only those.
+ */
+export const holdersOf = (digest: Digest): SQL =>
+  sql`select chain from contents where ${hasDigest(sql`${digestBytes(digest)}::bytea`)} offset 0`;
+
 /** Selects `chain`: the project's chains in a scope. For a digest, the audit chain may be one. */
 export function chainsIn(project: string, { kind, value }: ErasureScope): SQL {
   if (kind === "run") return sql`select id as chain from chains where project = ${project} and ref = ${value}`;
   if (kind !== "digest") {
     return sql`select chain from run_facets where project = ${project} and kind = ${kind} and value = ${value}`;
   }
-  return sql`select distinct chain from contents join chains on id = chain
-    where project = ${project} and ${hasDigest(sql`${digestBytes(value as Digest)}::bytea`)}`;
+  return sql`select id as chain from chains where project = ${project} and id in (${holdersOf(value as Digest)})`;
 }
 
 /** Selects `hold, chain`: each run of the project with each hold that stands on it. */

@@ -1,38 +1,57 @@
 import { setImmediate as yieldToRequests } from "node:timers/promises";
 import { type SQL, sql } from "drizzle-orm";
-import type { Db } from "@/db/database";
+import { arrayOf } from "@/db/database";
 import type { Coverage } from "@/lib/core/governance/inventory";
 import { partsOf } from "@/lib/core/parts";
 
-const RUNS_AT_ONCE = 2_000;
 const RECORDS_AT_ONCE = 20_000;
+const DIGEST_STARTS = 2 ** 32;
 
-/**
- * Gives `visit` the runs for which `among` holds, a batch of chain ids at a time and the oldest first, until none is
- * left or the time is up. The first batch is always visited.
- */
-export async function visitWithin(
-  db: Db,
-  among: SQL,
+export interface SizedRun {
+  id: number;
+  records: number;
+}
+
+export const idsOf = (runs: readonly SizedRun[]): SQL =>
+  arrayOf(
+    runs.map(({ id }) => id),
+    "bigint",
+  );
+
+/** As much content as one query should visit: that of some short runs, or a slice of a long run's. */
+export interface Portion<Run extends SizedRun> {
+  runs: Run[];
+  slice: number;
+  /** True of those runs' rows of `contents` that are in the slice. */
+  inSlice: SQL;
+}
+
+/** Digests are spread evenly, so equal ranges of them hold equal shares of a run. */
+function inSlice(slice: number, slices: number): SQL {
+  const start = (index: number): SQL =>
+    sql`substring(int8send(${Math.floor((index * DIGEST_STARTS) / slices)}::bigint) from 5)`;
+  const below = slice + 1 < slices ? sql`contents.digest < ${start(slice + 1)}` : sql`true`;
+  return slice === 0 ? below : sql`contents.digest >= ${start(slice)} and ${below}`;
+}
+
+/** Gives `visit` the content of these runs in order, until none is left or the time is up. It visits at least once. */
+export async function visitWithin<Run extends SizedRun>(
+  batches: Iterable<Run[]> | AsyncIterable<Run[]>,
   seconds: number,
-  visit: (chains: number[]) => Promise<void>,
-): Promise<Coverage> {
+  visit: (portion: Portion<Run>) => Promise<void>,
+): Promise<Omit<Coverage, "allRuns">> {
   const deadlineMs = performance.now() + seconds * 1_000;
   let countedRuns = 0;
-  for (let after: number | undefined = 0; after !== undefined; ) {
-    const next: { id: number; records: number }[] = await db.rows(sql`
-      select id, records from runs join chains on id = chain where ${among} and chain > ${after} and id > ${after}
-      order by chain limit ${RUNS_AT_ONCE}`);
-    for (const part of partsOf(next, RECORDS_AT_ONCE, ({ records }) => records)) {
-      if (countedRuns > 0 && performance.now() > deadlineMs) {
-        const [all] = await db.rows<{ runs: number }>(sql`select count(*)::int as runs from runs where ${among}`);
-        return { complete: false, countedRuns, allRuns: all?.runs ?? 0 };
+  for await (const batch of batches) {
+    for (const runs of partsOf(batch, RECORDS_AT_ONCE, ({ records }) => records)) {
+      const slices = Math.max(1, Math.ceil((runs[0] as Run).records / RECORDS_AT_ONCE));
+      for (let slice = 0; slice < slices; slice++) {
+        if (countedRuns + slice > 0 && performance.now() > deadlineMs) return { complete: false, countedRuns };
+        await visit({ runs, slice, inSlice: inSlice(slice, slices) });
+        await yieldToRequests();
       }
-      await visit(part.map(({ id }) => id));
-      countedRuns += part.length;
-      await yieldToRequests();
+      countedRuns += runs.length;
     }
-    after = next[RUNS_AT_ONCE - 1]?.id;
   }
-  return { complete: true, countedRuns, allRuns: countedRuns };
+  return { complete: true, countedRuns };
 }
