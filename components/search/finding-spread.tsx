@@ -44,9 +44,10 @@ export function FindingSpread({ id, project }: { id: string; project: string }):
     <DescriptionList>
       <Description term="By bytes">
         <Link href={pivotHref(project, "digest", bytes.digest)} className="link">
+          {bytes.partial && "At least "}
           {plural(bytes.runs, "run")} with the same result
         </Link>
-        {bytes.firstSeen && bytes.lastSeen && (
+        {!bytes.partial && bytes.firstSeen && bytes.lastSeen && (
           <span className="block text-muted">
             First seen <Time value={bytes.firstSeen} precision="minute" />, last{" "}
             <Time value={bytes.lastSeen} precision="minute" />.

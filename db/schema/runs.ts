@@ -1,5 +1,5 @@
 import { sql } from "drizzle-orm";
-import { index, integer, jsonb, pgTable, primaryKey, text } from "drizzle-orm/pg-core";
+import { boolean, index, integer, jsonb, pgTable, primaryKey, text } from "drizzle-orm/pg-core";
 import { countColumn, timeColumn } from "@/db/columns";
 import type { FacetKind } from "@/lib/core/run/facets";
 import type { Integrity, Outcome } from "@/lib/core/run/outcome";
@@ -22,11 +22,14 @@ export const runs = pgTable(
     integrity: text().$type<Integrity>().notNull().default("unchecked"),
     checkedAt: timeColumn(),
     checkedRecords: integer().notNull().default(0),
+    /** A column, since an index that named `state` would have to be written at every append. */
+    hasGaps: boolean().generatedAlwaysAs(sql`state -> 'gaps' <> '[]'`),
     failures: jsonb().$type<IntegrityFailure[]>().notNull().default([]),
   },
   (table) => [
     index("runs_by_start").on(table.project, table.startedAt, table.chain),
     index("runs_by_outcome").on(table.project, table.outcome, table.startedAt, table.chain),
+    index("runs_with_gaps").on(table.project, table.startedAt, table.chain).where(sql`has_gaps`),
     index("runs_in_question").on(table.integrity, table.chain).where(sql`integrity <> 'verified'`),
   ],
 );

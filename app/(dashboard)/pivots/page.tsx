@@ -31,7 +31,7 @@ const TITLES: Record<PivotKind, string> = {
 export default projectPage("/pivots", async ({ ctx, actor, query }) => {
   const { project } = actor;
   if (!query.kind && !query.value) redirect(runsHref(project));
-  const { items, nextCursor, runs, firstSeen, lastSeen } = await listPivot(ctx, actor, {
+  const { items, nextCursor, runs, firstSeen, lastSeen, partial } = await listPivot(ctx, actor, {
     limit: RUNS_PER_PAGE,
     ...query,
   });
@@ -48,7 +48,9 @@ export default projectPage("/pivots", async ({ ctx, actor, query }) => {
         description={
           firstSeen &&
           lastSeen &&
-          `${plural(runs, "run")}. First seen ${formatTime(firstSeen)}, last seen ${formatTime(lastSeen)}.`
+          (!partial
+            ? `${plural(runs, "run")}. First seen ${formatTime(firstSeen)}, last seen ${formatTime(lastSeen)}.`
+            : `At least ${plural(runs, "run")}: too many to count at once.`)
         }
         actions={
           <ResultActions project={project} list="/pivots" query={query} whyNot={whyNot(actor, "incidents.respond")} />
@@ -59,7 +61,8 @@ export default projectPage("/pivots", async ({ ctx, actor, query }) => {
           <>
             <HitsTable hits={items} />
             <Pager {...pagerLinks("/pivots", query, nextCursor)}>
-              {items.length} of {plural(runs, "run")}, newest first
+              {items.length} of {partial && "at least "}
+              {plural(runs, "run")}, newest first
             </Pager>
           </>
         ) : (

@@ -16,7 +16,12 @@ const hit = z.looseObject({
   lastSeen: z.string(),
 });
 
-const totals = z.looseObject({ runs: z.int(), firstSeen: z.string().nullable(), lastSeen: z.string().nullable() });
+const totals = z.looseObject({
+  runs: z.int(),
+  firstSeen: z.string().nullable(),
+  lastSeen: z.string().nullable(),
+  partial: z.literal(true).optional(),
+});
 
 const READ = { method: "GET", permission: "runs.read" } as const;
 

@@ -6,7 +6,8 @@ import { foldCase, readingsOf } from "./readings";
 const GRAM = 4;
 const SMALLEST_BYTES = 32;
 const LARGEST_BYTES = 1024 * 1024;
-/** Each probe halves the segments that are read in vain. */
+/** The share of bits that may be set. Each probe lets that share of the segments be read in vain, and a word has few. */
+const FULLEST = 0.3;
 const PROBES = 24;
 
 function eachGram(text: string, visit: (hash: number) => void): void {
@@ -28,7 +29,7 @@ export class SignatureBuilder {
   private readonly bytes: Uint8Array;
 
   constructor(textBytes: number) {
-    const wanted = 2 ** Math.ceil(Math.log2(textBytes / 4 + 1));
+    const wanted = 2 ** Math.ceil(Math.log2(textBytes / 2 + 1));
     this.bytes = new Uint8Array(Math.min(LARGEST_BYTES, Math.max(SMALLEST_BYTES, wanted)));
   }
 
@@ -51,7 +52,7 @@ export class SignatureBuilder {
         (folded[index] as number) |= bytes[index] as number;
         bitsSet += BITS_SET[folded[index] as number] as number;
       }
-      if (bitsSet > folded.length * 4) break;
+      if (bitsSet > folded.length * 8 * FULLEST) break;
       bytes = folded;
     }
     return bytes;

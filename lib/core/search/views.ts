@@ -39,6 +39,8 @@ export interface PivotTotals {
   runs: number;
   firstSeen: string | null;
   lastSeen: string | null;
+  /** Set where there were too many to count. The figures are then those of some of the runs. */
+  partial?: true;
 }
 
 export interface ValueSpread {

@@ -54,12 +54,17 @@ async function sequence(db: Db): Promise<boolean> {
   return numbered === SEQUENCER_BATCH;
 }
 
+const cursorOf = (name: string): SQL => sql`coalesce((select sequence from outbox_cursors where name = ${name}), 0)`;
+
+/** Selects `chain`: those with changes that the follower has yet to see. */
+export const chainsUnseenBy = ({ name }: Follower): SQL =>
+  sql`select chain from outbox where sequence is null or sequence > ${cursorOf(name)}`;
+
 /** Gives a follower its next batch, and says whether more is waiting. */
 export async function advanceFollower(ctx: Context, { name, batch, follow }: Follower): Promise<boolean> {
   const moreToNumber = await sequence(ctx.db);
   // Looking first keeps an idle server from writing.
-  const cursor = sql`coalesce((select sequence from outbox_cursors where name = ${name}), 0)`;
-  if (!(await anyRow(ctx.db, sql`sequence > ${cursor}`))) return moreToNumber;
+  if (!(await anyRow(ctx.db, sql`sequence > ${cursorOf(name)}`))) return moreToNumber;
   const followed = await withCursor(ctx.db, name, async (tx, from) => {
     const next = tx.orm.select().from(outbox).where(gt(outbox.sequence, from)).orderBy(outbox.sequence).limit(batch);
     const changes = (await next) as Change[];

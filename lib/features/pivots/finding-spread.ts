@@ -1,4 +1,4 @@
-import { and, eq, type SQL } from "drizzle-orm";
+import { eq } from "drizzle-orm";
 import { runs } from "@/db/schema/runs";
 import { IntentlogError } from "@/lib/core/errors";
 import { type Spread, searchableStart, type ValueSpread } from "@/lib/core/search/views";
@@ -10,7 +10,7 @@ import { auditSearch } from "@/lib/features/search/audit-search";
 import { SCAN_START, scanContent } from "@/lib/features/search/scan-content";
 import type { Actor } from "@/lib/server/actor";
 import type { Context } from "@/lib/server/context";
-import { type Pivot, sharing, totalsOf } from "./sightings";
+import { totalsOf } from "./totals";
 
 const BUDGET_MS = 4_000;
 
@@ -31,12 +31,7 @@ export async function findingSpread(ctx: Context, actor: Actor, id: string): Pro
   }
   const run = await openRun(ctx.db, actor, view.ref, "runs.read");
   const { digest } = view.facts.source;
-  const pivot: Pivot = { kind: "digest", value: digest };
-  const totals = await totalsOf(
-    ctx.db,
-    pivot,
-    and(eq(runs.project, view.project), sharing(view.project, pivot)) as SQL,
-  );
+  const totals = await totalsOf(ctx.db, view.project, { kind: "digest", value: digest });
 
   const access = await contentAccess(ctx, actor, run);
   const traced = access === "open" ? (await stepOrigins(ctx, actor, view.ref, view.step)).values : null;

@@ -1,4 +1,4 @@
-import { and, eq, type SQL } from "drizzle-orm";
+import { and, eq } from "drizzle-orm";
 import { z } from "zod";
 import { runs } from "@/db/schema/runs";
 import { isDigest } from "@/lib/core/crypto";
@@ -11,7 +11,8 @@ import { IS_OPEN, openFilter } from "@/lib/features/runs/list-runs";
 import { type Actor, authorise } from "@/lib/server/actor";
 import type { Context } from "@/lib/server/context";
 import { hitsOf, newestAmong, wholeRun } from "./hits";
-import { sharing, sightingsOf, totalsOf } from "./sightings";
+import { sharing, sightingsOf } from "./sightings";
+import { totalsOf } from "./totals";
 
 export const pivotQuery = z
   .object({ kind: z.enum(PIVOT_KINDS), value: name, open: openFilter, ...paging })
@@ -24,11 +25,13 @@ export const pivotQuery = z
 export async function listPivot(ctx: Context, actor: Actor, input: unknown): Promise<Page<RunHit> & PivotTotals> {
   authorise(actor, "runs.read");
   const { open, limit, cursor, ...pivot } = validate(pivotQuery, input);
-  const where = and(eq(runs.project, actor.project), sharing(actor.project, pivot), open ? IS_OPEN : undefined) as SQL;
+  const among = open ? IS_OPEN : undefined;
+  const totals = await totalsOf(ctx.db, actor.project, pivot, { among });
+  const where = and(eq(runs.project, actor.project), sharing(actor.project, pivot, totals), among);
   const found = await newestAmong(ctx.db, where, cursorParts(cursor)[0], limit + 1);
   const chains = found.slice(0, limit);
   const sightings = await sightingsOf(ctx.db, pivot, chains);
   // Only a run whose records were altered has no sighting. It is listed all the same.
   const items = await hitsOf(ctx, actor, chains, (run) => sightings.get(run.chain.id) ?? wholeRun(run));
-  return { items, nextCursor: found[limit]?.toString() ?? null, ...(await totalsOf(ctx.db, pivot, where)) };
+  return { items, nextCursor: found[limit]?.toString() ?? null, ...totals };
 }

@@ -4,19 +4,29 @@ import { arrayOf, type Db } from "@/db/database";
 import { runs } from "@/db/schema/runs";
 import { type Digest, digestHex } from "@/lib/core/crypto";
 import type { PivotKind, PivotTotals, Sighting } from "@/lib/core/search/views";
-import { chainsIn } from "@/lib/features/retention/scopes";
-import { hasFacet } from "@/lib/features/runs/list-runs";
+import { digestIn } from "@/lib/features/content/holdings";
+import { holdersOf } from "@/lib/features/retention/scopes";
+import { chainsWithFacet } from "@/lib/features/runs/list-runs";
 
 export interface Pivot {
   kind: PivotKind;
   value: string;
 }
 
+const COMMON_FROM_RUNS = 2_000;
+
 const COLUMNS = { tool: sql`tool`, rule: sql`rule`, version: sql`policy_version` };
 
-/** True of the rows of `runs` that share it. A digest stays a run's after its bytes are gone. */
-export const sharing = (project: string, { kind, value }: Pivot): SQL =>
-  kind === "digest" ? sql`${runs.chain} in (${chainsIn(project, { kind, value })})` : hasFacet(project, kind, value);
+/** Selects `chain`, perhaps more than once and of other projects too. A digest stays a run's after its bytes are gone. */
+export const chainsSharing = (project: string, { kind, value }: Pivot): SQL =>
+  kind === "digest" ? holdersOf(value as Digest) : chainsWithFacet(project, kind, value);
+
+/** True of the rows of `runs` that share it. Where many have a digest, it is quicker to ask run by run. */
+export function sharing(project: string, pivot: Pivot, totals: Pick<PivotTotals, "runs" | "partial">): SQL {
+  const isCommon = totals.partial || totals.runs >= COMMON_FROM_RUNS;
+  if (pivot.kind !== "digest" || !isCommon) return sql`${runs.chain} in (${chainsSharing(project, pivot)})`;
+  return sql`exists (select from contents where chain = ${runs.chain} and ${digestIn([pivot.value as Digest])} offset 0)`;
+}
 
 /** True of the rows of `records` that have it. */
 function recordHas({ kind, value }: Pivot): SQL {
@@ -25,12 +35,12 @@ function recordHas({ kind, value }: Pivot): SQL {
   return sql`(${digestBytes(digest)}::bytea in (digest, observation) or strpos(rest, ${digestHex(digest)}) > 0)`;
 }
 
-const epochMs = (time: SQL): SQL => sql`(extract(epoch from ${time}) * 1000)::bigint`;
+export const epochMs = (time: SQL): SQL => sql`(extract(epoch from ${time}) * 1000)::bigint`;
 
 const iso = (ms: number): string => new Date(ms).toISOString();
 
 /** The run's first or last record that has it, or none. */
-const endmost = (pivot: Pivot, chain: SQL, end: "asc" | "desc"): SQL => sql`
+export const endmost = (pivot: Pivot, chain: SQL, end: "asc" | "desc"): SQL => sql`
   select position, step, received_at from records where records.chain = ${chain} and ${recordHas(pivot)}
   order by position ${sql.raw(end)} limit 1`;
 
@@ -46,21 +56,4 @@ export async function sightingsOf(db: Db, pivot: Pivot, chains: readonly number[
       { step, position, firstSeen: iso(first), lastSeen: iso(last) },
     ]),
   );
-}
-
-/** The oldest and the latest run each give a bound. Only runs that were going on beyond it can better it. */
-export async function totalsOf(db: Db, pivot: Pivot, where: SQL): Promise<PivotTotals> {
-  const timeIn = (end: "asc" | "desc"): SQL =>
-    sql`(select received_at from (${endmost(pivot, sql`shared.chain`, end)}) found)`;
-  const [totals] = await db.rows<{ runs: number; first: number | null; last: number | null }>(sql`
-    with matching as materialized (select chain, started_at, last_heard_at from runs where ${where}),
-    bounds as materialized (select
-      (select ${timeIn("asc")} from (select chain from matching order by started_at limit 1) shared) as first,
-      (select ${timeIn("desc")} from (select chain from matching order by last_heard_at desc limit 1) shared) as last)
-    select (select count(*)::int from matching) as runs,
-      ${epochMs(sql`least(first, (select min(${timeIn("asc")}) from matching shared where started_at < first))`)} as first,
-      ${epochMs(sql`greatest(last, (select max(${timeIn("desc")}) from matching shared where last_heard_at > last))`)} as last
-    from bounds`);
-  const { runs: count = 0, first, last } = totals ?? {};
-  return { runs: count, firstSeen: first ? iso(first) : null, lastSeen: last ? iso(last) : null };
 }

@@ -47,7 +47,7 @@ const FILTERED_FACETS = ["task", "agent", "tool", "rule", "version"] as const sa
 const HAS = {
   denials: gt(runs.denials, 0),
   errors: gt(runs.errors, 0),
-  gaps: sql`${runs.state} -> 'gaps' <> '[]'`,
+  gaps: sql`${runs.hasGaps}`,
 };
 
 const silentSince = (now: Date): Date => new Date(now.getTime() - SILENCE_MS);
@@ -62,8 +62,11 @@ function hasOutcome(outcome: Outcome, now: Date): SQL | undefined {
   return and(recorded, eq(outcomeColumn(now), outcome));
 }
 
+export const chainsWithFacet = (project: string, kind: FacetKind, value: string): SQL =>
+  sql`select chain from run_facets where project = ${project} and kind = ${kind} and value = ${value}`;
+
 export const hasFacet = (project: string, kind: FacetKind, value: string): SQL =>
-  sql`${runs.chain} in (select chain from run_facets where project = ${project} and kind = ${kind} and value = ${value})`;
+  sql`${runs.chain} in (${chainsWithFacet(project, kind, value)})`;
 
 export function runFilter(project: string, query: Omit<RunQuery, "limit" | "cursor">, now: Date): SQL | undefined {
   const { runId, outcome, integrity, has, from, to } = query;

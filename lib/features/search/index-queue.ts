@@ -1,7 +1,7 @@
 import { eq, sql } from "drizzle-orm";
 import { type Db, rowSet } from "@/db/database";
 import { searchProgress, searchSegments } from "@/db/schema/search";
-import type { Follower } from "@/lib/features/ledger/outbox";
+import { chainsUnseenBy, type Follower } from "@/lib/features/ledger/outbox";
 import { type Actor, authorise } from "@/lib/server/actor";
 import type { Context } from "@/lib/server/context";
 import type { Derived } from "@/lib/server/derived";
@@ -47,7 +47,9 @@ export const derivedSearch: Derived = {
 export async function indexBacklog(ctx: Context, actor: Actor): Promise<{ waiting: number }> {
   authorise(actor, "runs.read");
   const [backlog] = await ctx.db.rows<{ waiting: number }>(sql`
-    select count(*)::int as waiting from runs join chains on chains.id = runs.chain left join search_progress using (chain)
+    select count(*)::int as waiting
+    from (select chain from search_progress where due_at is not null union ${chainsUnseenBy(searchFollower)}) queued
+      join runs using (chain) join chains on id = chain left join search_progress using (chain)
     where runs.project = ${actor.project} and coalesce(indexed, 0) < records`);
   return backlog as { waiting: number };
 }

@@ -1,4 +1,4 @@
-import { and, eq, not, or, type SQL, sql } from "drizzle-orm";
+import { and, eq, not, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
 import { runs } from "@/db/schema/runs";
 import { type Digest, isDigest } from "@/lib/core/crypto";
@@ -9,8 +9,9 @@ import { cursorParts, paging } from "@/lib/core/paging";
 import type { SearchAnswer, SearchHit, TextSighting } from "@/lib/core/search/views";
 import { validate } from "@/lib/core/validate";
 import { hitsOf, newestAmong, wholeRun } from "@/lib/features/pivots/hits";
-import { sharing, sightingsOf } from "@/lib/features/pivots/sightings";
-import { hasFacet, IS_OPEN, openFilter } from "@/lib/features/runs/list-runs";
+import { sightingsOf } from "@/lib/features/pivots/sightings";
+import { holdersOf } from "@/lib/features/retention/scopes";
+import { chainsWithFacet, IS_OPEN, openFilter } from "@/lib/features/runs/list-runs";
 import { type Actor, authorise, can } from "@/lib/server/actor";
 import type { Context } from "@/lib/server/context";
 import { sha256 } from "@/lib/server/crypto";
@@ -37,13 +38,12 @@ function digestIn(query: string): Digest | undefined {
   return isDigest(spelt) ? spelt : undefined;
 }
 
+/** A union, since with `or` the planner would go through every run. */
 function namedBy(project: string, query: string): SQL {
   const digest = digestIn(query);
-  return or(
-    sql`${runs.chain} in (select id from chains where ref in (${query.toLowerCase()}, ${chainRef(project, query, sha256)}))`,
-    hasFacet(project, "task", query),
-    digest && sharing(project, { kind: "digest", value: digest }),
-  ) as SQL;
+  const refs = sql`select id from chains where ref in (${query.toLowerCase()}, ${chainRef(project, query, sha256)})`;
+  const holders = digest ? sql`union all (${holdersOf(digest)})` : sql``;
+  return sql`${runs.chain} in (${refs} union all ${chainsWithFacet(project, "task", query)} ${holders})`;
 }
 
 async function namedHits(ctx: Context, actor: Actor, query: string, chains: number[]): Promise<SearchHit[]> {

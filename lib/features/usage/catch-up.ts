@@ -1,6 +1,6 @@
 import { setImmediate as yieldToRequests } from "node:timers/promises";
 import { sql } from "drizzle-orm";
-import { advanceFollower } from "@/lib/features/ledger/outbox";
+import { advanceFollower, chainsUnseenBy } from "@/lib/features/ledger/outbox";
 import type { Actor } from "@/lib/server/actor";
 import type { Context } from "@/lib/server/context";
 import { countUsage } from "./count-usage";
@@ -11,10 +11,9 @@ const READER_WAIT_MS = 100;
 const OPERATOR_WAIT_MS = 60_000;
 
 async function runsWaiting({ db }: Context, project: string): Promise<number> {
-  const cursor = sql`coalesce((select sequence from outbox_cursors where name = ${usageFollower.name}), 0)`;
   const [row] = await db.rows<{ waiting: number }>(sql`
     select count(*)::int as waiting from (select chain from usage_runs where due
-      union select chain from outbox where sequence is null or sequence > ${cursor}) queued
+      union ${chainsUnseenBy(usageFollower)}) queued
     where (select project from runs where chain = queued.chain) = ${project}`);
   return row?.waiting ?? 0;
 }

@@ -96,7 +96,7 @@ test("every table that names a chain is either in this test or known not to be e
 test.each(Object.keys(TABLES))("changing or clearing any column of %s is reported, with its place", async (table) => {
   const columns =
     await store.rows(`select column_name::text as name, data_type::text as type, is_nullable = 'YES' as nullable
-    from information_schema.columns where table_schema = 'public' and table_name = '${table}'`);
+    from information_schema.columns where table_schema = 'public' and table_name = '${table}' and is_generated = 'NEVER'`);
   expect(columns.length).toBeGreaterThan(0);
   for (const { name, type, nullable } of columns.filter(({ name }) => !NOT_EVIDENCE.includes(`${table}.${name}`))) {
     const column = `"${name}"`;

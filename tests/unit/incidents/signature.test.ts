@@ -41,9 +41,11 @@ test.each([
   expect(matcherOf(query)(content)).toBe(found);
 });
 
-test("a hundred steps of varied words take under 200 bytes each, and rule out nearly every absent account", () => {
+test("a hundred steps of varied words take under 400 bytes each, and rule out nearly every absent account or word", () => {
   const signature = signatureOf(...[...createWorkload(1).steps(100)].flatMap(({ args, result }) => [args, result]));
-  expect(signature.length / 100).toBeLessThan(200);
+  expect(signature.length / 100).toBeLessThan(400);
   const absent = Array.from({ length: 1_000 }, (_, index) => `DE${(index + 1) * 7_919_370_400_441}`);
   expect(absent.filter((account) => mayHold(signature, account)).length).toBeLessThan(5);
+  const words = Array.from({ length: 5_000 }, (_, index) => (36 ** 6 + index * 7_919_371).toString(36));
+  expect(words.filter((word) => mayHold(signature, word)).length).toBeLessThan(50);
 });

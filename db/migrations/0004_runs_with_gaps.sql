@@ -1,0 +1,2 @@
+ALTER TABLE "runs" ADD COLUMN "has_gaps" boolean GENERATED ALWAYS AS (state -> 'gaps' <> '[]') STORED;--> statement-breakpoint
+CREATE INDEX "runs_with_gaps" ON "runs" USING btree ("project","started_at","chain") WHERE has_gaps;
