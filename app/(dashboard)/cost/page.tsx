@@ -13,10 +13,11 @@ import { projectHref } from "@/components/shell/href";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
+import { Notice } from "@/components/ui/notice";
 import { PageHeader } from "@/components/ui/page-header";
 import { SegmentedTabs } from "@/components/ui/tabs";
 import { UncountedNotice } from "@/components/usage/uncounted-notice";
-import { COST_TERMINATIONS } from "@/lib/core/cost/views";
+import { COST_TERMINATIONS, PARTIAL_RANKING } from "@/lib/core/cost/views";
 import { validate } from "@/lib/core/validate";
 import { costQuery } from "@/lib/features/cost/cost-query";
 import { getCostsWithDays } from "@/lib/features/cost/get-costs";
@@ -72,6 +73,11 @@ export default projectPage("/cost", async ({ ctx, actor, query }) => {
       />
       <CostFilters query={query} filters={filters} />
       <UncountedNotice waiting={report.waiting} />
+      {report.partial && (
+        <Notice tone="warn" title="This ranking is partial">
+          {PARTIAL_RANKING}
+        </Notice>
+      )}
       {daily.items.length > 0 ? (
         <>
           <CostTotals total={report.total} />

@@ -26,7 +26,9 @@ export const costRoutes: Route[] = [
     summary: "Sum what calls cost, by tool, agent, termination reason, task, run or day",
     permission: "runs.read",
     query: costQuery,
-    answer: page(sums.extend({ key: z.string() })).and(z.object({ total: sums, waiting: z.int() })),
+    answer: page(sums.extend({ key: z.string() })).and(
+      z.object({ total: sums, waiting: z.int(), partial: z.literal(true).optional() }),
+    ),
     handle: ({ ctx, actor, query }) => getCosts(ctx, actor, query),
   },
   {

@@ -2,8 +2,8 @@ import { Command, Option } from "commander";
 import { withClient } from "@/lib/cli/client/client";
 import { formatOption, type ListOptions, moreLines, pathWith, tableLines, writeExport } from "@/lib/cli/lists";
 import { projectOption, wholeNumber } from "@/lib/cli/options";
-import { print, warnOfUncounted } from "@/lib/cli/output";
-import { COST_GROUPS, COST_TERMINATIONS, type CostReport, type CostSums } from "@/lib/core/cost/views";
+import { print, warn, warnOfUncounted } from "@/lib/cli/output";
+import { COST_GROUPS, COST_TERMINATIONS, type CostReport, type CostSums, PARTIAL_RANKING } from "@/lib/core/cost/views";
 
 async function run(options: ListOptions & { by: string }): Promise<void> {
   const { json: _json, project: _project, ...query } = options;
@@ -22,6 +22,7 @@ async function run(options: ListOptions & { by: string }): Promise<void> {
   ]);
   print(options, report, report.items.length > 0 ? [...table, ...moreLines(report.nextCursor)] : ["No calls match."]);
   warnOfUncounted(report.waiting);
+  if (report.partial) warn(PARTIAL_RANKING);
 }
 
 export const costCommand = new Command("cost")

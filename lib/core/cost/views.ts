@@ -33,7 +33,11 @@ export interface CostReport extends Page<CostRow> {
   currency: string | null;
   /** Runs whose latest records are not counted yet. */
   waiting: number;
+  /** Set where there were too many runs to rank. The total, and each row's own sums, are whole all the same. */
+  partial?: true;
 }
+
+export const PARTIAL_RANKING = "There are too many runs to rank at once, so the order goes by the newest of them.";
 
 export const describePriceReport = ({ added, corrected, unchanged }: PriceReport): string =>
   `${added} added, ${corrected} corrected, ${unchanged} unchanged.`;

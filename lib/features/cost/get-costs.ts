@@ -9,6 +9,7 @@ import { catchUpUsage } from "@/lib/features/usage/catch-up";
 import { type Actor, authorise } from "@/lib/server/actor";
 import type { Context } from "@/lib/server/context";
 import { type CostQuery, costQuery, lineMatches, runMatches } from "./cost-query";
+import { rankCosts } from "./rank-costs";
 import { sumCosts } from "./sum-costs";
 
 const NOTHING: CostSums = { amounts: {}, reportedCalls: 0, listedCalls: 0, unpricedCalls: 0, freeCalls: 0 };
@@ -19,9 +20,23 @@ function namesOf({ by }: CostQuery): SQL {
   return sql`(select ref from chains where id = key) as key, (select state ->> 'runId' from runs where chain = key) as "runId"`;
 }
 
-async function costliest(db: Db, query: CostQuery): Promise<Page<CostRow>> {
+/** The sums of these tasks or runs, in the same order. */
+function rowsOf(db: Db, query: CostQuery, picked: (string | number)[]): Promise<CostRow[]> {
+  const { by } = query;
+  const keys = arrayOf(picked, by === "task" ? "text" : "bigint");
+  const among = sql`${sql.raw(by === "task" ? "task" : "usage_runs.chain")} = any(${keys})`;
+  return db.rows<CostRow>(sql`select ${namesOf(query)}, ${SUMS}
+    from (${sumCosts(query, by, among)}) sums order by array_position(${keys}, sums.key)`);
+}
+
+async function costliest(db: Db, query: CostQuery): Promise<Page<CostRow> & Pick<CostReport, "partial">> {
   const { by, limit } = query;
   const [offset = 0] = cursorParts(query.cursor);
+  if (by === "task" || by === "run") {
+    const { keys, partial } = await rankCosts(db, query, offset);
+    const { items, nextCursor } = pageOf(keys, limit, () => [offset + limit]);
+    return { items: await rowsOf(db, query, items), nextCursor, partial };
+  }
   const order = by === "day" ? sql`sums.key` : sql`rank desc nulls last, "unpricedCalls" desc, sums.key`;
   const rows = await db.rows<CostRow>(sql`select ${namesOf(query)}, ${SUMS} from (
     select * from (${sumCosts(query, by)}) sums order by ${order} limit ${limit + 1} offset ${offset}) sums order by ${order}`);
@@ -41,11 +56,7 @@ async function newest(db: Db, query: CostQuery): Promise<Page<CostRow>> {
       and ${by === "task" ? isFirstOfTask : sql`true`} order by chain desc limit ${limit + 1}`);
   const { items, nextCursor } = pageOf(found, limit, ({ chain }) => [chain]);
   const picked = items.map(({ chain, task }) => (by === "task" ? task : chain));
-  const keys = arrayOf(picked, by === "task" ? "text" : "bigint");
-  const among = sql`${sql.raw(by === "task" ? "task" : "usage_runs.chain")} = any(${keys})`;
-  const rows = await db.rows<CostRow>(sql`select ${namesOf(query)}, ${SUMS}
-    from (${sumCosts(query, by, among)}) sums order by array_position(${keys}, sums.key)`);
-  return { items: rows, nextCursor };
+  return { items: await rowsOf(db, query, picked), nextCursor };
 }
 
 async function reportOf(db: Db, query: CostQuery, waiting: number): Promise<CostReport> {

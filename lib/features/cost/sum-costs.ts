@@ -22,9 +22,23 @@ function linesOf(query: CostQuery, by: CostGroup | "all", among?: SQL): SQL {
     select * from run_costs where chain = usage_runs.chain offset 0) costs where ${matches} and ${among ?? sql`true`}`;
 }
 
+/** A call with no reported cost gets the price of its day here, so no stored figure holds a price. */
+export function pricedLines(query: CostQuery, by: CostGroup | "all", among?: SQL): SQL {
+  return sql`
+    select ${sql.raw(KEYS[by])} as key, coalesce(line.currency, price.currency) as currency, free,
+      amount + coalesce(calls * per_call + bytes * per_byte, 0) as amount,
+      case when line.currency is not null then calls else 0 end as reported,
+      case when price.currency is not null then calls else 0 end as listed,
+      case when coalesce(line.currency, price.currency) is null then calls else 0 end as unpriced
+    from (${linesOf(query, by, among)}) line left join (
+      select *, lead(since, 1, 'infinity') over (partition by tool order by since) as until
+      from prices where project = ${query.project}
+    ) price on price.tool = line.tool and line.currency is null and calls > 0 and day >= since and day < until`;
+}
+
 /**
  * A row for each group, with the fields of `CostSums`, its amount in `currency` as `rank`, and its busiest currency.
- * `among` narrows the runs. A call with no reported cost gets the price of its day here, so no stored figure holds a price.
+ * `among` narrows the runs.
  */
 export function sumCosts(query: CostQuery, by: CostGroup | "all", among?: SQL): SQL {
   return sql`
@@ -34,15 +48,8 @@ export function sumCosts(query: CostQuery, by: CostGroup | "all", among?: SQL): 
       sum(amount) filter (where currency = ${query.currency ?? ""}) as rank,
       (array_agg(currency order by reported + listed desc, currency))[1] as currency
     from (
-      select ${sql.raw(KEYS[by])} as key, coalesce(line.currency, price.currency) as currency, sum(free) as free,
-        sum(amount + coalesce(calls * per_call + bytes * per_byte, 0)) as amount,
-        sum(case when line.currency is not null then calls else 0 end) as reported,
-        sum(case when price.currency is not null then calls else 0 end) as listed,
-        sum(case when coalesce(line.currency, price.currency) is null then calls else 0 end) as unpriced
-      from (${linesOf(query, by, among)}) line left join (
-        select *, lead(since, 1, 'infinity') over (partition by tool order by since) as until
-        from prices where project = ${query.project}
-      ) price on price.tool = line.tool and line.currency is null and calls > 0 and day >= since and day < until
-      group by 1, 2
+      select key, currency, sum(free) as free, sum(amount) as amount, sum(reported) as reported, sum(listed) as listed,
+        sum(unpriced) as unpriced
+      from (${pricedLines(query, by, among)}) priced group by 1, 2
     ) by_currency group by key`;
 }

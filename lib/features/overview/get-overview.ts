@@ -1,6 +1,5 @@
-import { desc, eq, min, type SQL, sql } from "drizzle-orm";
+import { eq, min, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
-import type { Db } from "@/db/database";
 import { runs } from "@/db/schema/runs";
 import { type Activity, type Overview, RANGE_NAMES, RANGES, rangeStart } from "@/lib/core/run/activity";
 import type { Integrity, Outcome } from "@/lib/core/run/outcome";
@@ -18,7 +17,12 @@ type Period = Pick<Activity, "from" | "to">;
 
 const COUNTS = ["runs", "steps", "denials", "errors"] as const;
 
-type Group = Record<(typeof COUNTS)[number], number> & { bucket: number; outcome: Outcome; integrity: Integrity };
+type Group = Record<(typeof COUNTS)[number], number> & {
+  bucket: number;
+  firstMs: number;
+  outcome: Outcome;
+  integrity: Integrity;
+};
 
 function noActivity(fromMs: number, lengthMs: number): Activity {
   const [from, to] = [new Date(fromMs).toISOString(), new Date(fromMs + lengthMs).toISOString()];
@@ -29,18 +33,6 @@ function add(activity: Activity, group: Group): void {
   for (const count of COUNTS) activity[count] += group[count];
   activity.outcomes[group.outcome] = (activity.outcomes[group.outcome] ?? 0) + group.runs;
   activity.integrity[group.integrity] = (activity.integrity[group.integrity] ?? 0) + group.runs;
-}
-
-/** Where the newest of these runs begin, if there are more than one query should count. */
-async function startOfNewest(db: Db, among: SQL | undefined, count: number): Promise<string | undefined> {
-  const [edge] = await db.orm
-    .select({ at: runs.startedAt })
-    .from(runs)
-    .where(among)
-    .orderBy(desc(runs.startedAt))
-    .offset(count - 1)
-    .limit(1);
-  return edge?.at.toISOString();
 }
 
 /** Null for a project with no runs. Without a range, it takes the shortest that shows every run, or else 30 days. */
@@ -69,22 +61,25 @@ export async function getOverview(
   const buckets = Array.from({ length }, (_, index) => noActivity(startMs + index * bucketMs, bucketMs));
 
   // The filter is the Runs list's own, so that a bar and the list behind it cannot disagree.
-  const grouping = (period: Period): SQL => sql`
+  const newestIn = (period: Period): SQL => sql`
     select floor((date_part('epoch', started_at) - ${startMs / 1000}::float8) / ${bucketMs / 1000}::float8)::int as bucket,
-      ${outcomeColumn(now)} as outcome, integrity,
+      outcome, integrity, (extract(epoch from min(started_at)) * 1000)::bigint as "firstMs",
       count(*) as runs, sum(steps) as steps, sum(denials) as denials, sum(errors) as errors
-    from runs where ${runFilter(actor.project, period, now)}
+    from (select started_at, ${outcomeColumn(now)} as outcome, integrity, steps, denials, errors
+      from runs where ${runFilter(actor.project, period, now)}
+      order by started_at desc fetch first (${budget.runsAtOnce}::bigint) rows with ties) newest
     group by 1, 2, 3`;
   const endMs = performance.now() + budget.ms;
   let to = total.to;
   do {
-    const uncounted = runFilter(actor.project, { from: total.from, to }, now);
-    const from = (await fromReplica(ctx, (db) => startOfNewest(db, uncounted, budget.runsAtOnce))) ?? total.from;
-    for (const group of await fromReplica(ctx, (db) => db.rows<Group>(grouping({ from, to })))) {
+    const groups = await fromReplica(ctx, (db) => db.rows<Group>(newestIn({ from: total.from, to })));
+    const runsBefore = total.runs;
+    for (const group of groups) {
       add(total, group);
       add(buckets[group.bucket] as Activity, group);
     }
-    to = from;
+    const isLast = total.runs - runsBefore < budget.runsAtOnce;
+    to = isLast ? total.from : new Date(Math.min(...groups.map((group) => group.firstMs))).toISOString();
   } while (to > total.from && performance.now() < endMs);
   return { range, total: { ...total, from: to }, buckets, complete: to === total.from };
 }
