@@ -38,7 +38,7 @@ export interface Quotation {
 }
 
 /** Read from live content each time. `not_read` means that this view did not ask, or has quoted its fill. */
-export type Quoted = Quotation[] | "gone" | "needs_reason" | "forbidden" | "not_read";
+export type Quoted = Quotation[] | "gone" | "needs_reason" | "forbidden" | "not_read" | "out_of_time";
 
 export type EntryDetail =
   | { kind: "run" }

@@ -51,6 +51,7 @@ export const UNQUOTED: Record<Exclude<Quoted, Quotation[]>, string> = {
   gone: "Some of the content is no longer kept, so there is nothing to quote.",
   needs_reason: "The passage is content, and needs a reason: choose “Show the passages” on the case's page.",
   forbidden: "The passage is content, which your role does not read.",
+  out_of_time: "Time ran out before the passage was traced. Loading the case again gets further.",
   not_read: "The passage is not quoted here.",
 };
 

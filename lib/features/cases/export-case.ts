@@ -9,9 +9,12 @@ import { enterCase, refsOfCase } from "./find-case";
 import { getCase } from "./get-case";
 import { caseReport } from "./report";
 
+/** A report is kept, so it is worth a longer wait than the page. */
+const REPORT_SECONDS = 60;
+
 /** The report, as HTML. It quotes only what the actor may read now. */
 export async function reportCase(ctx: Context, actor: Actor, id: string, { quotes = true } = {}): Promise<string> {
-  const view = await getCase(ctx, actor, id, { quotes });
+  const view = await getCase(ctx, actor, id, { quotes, seconds: REPORT_SECONDS });
   const entry = { action: "report.exported", target: id };
   await ledgerTransaction(ctx, (tx) => recordAudit(ctx, tx, { ...actor, project: view.project }, entry));
   return caseReport(view, { at: ctx.now(), by: actor.name });

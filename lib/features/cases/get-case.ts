@@ -100,8 +100,13 @@ async function timelineOf(ctx: Context, actor: Actor, items: Item[], runs: Run[]
   return quotingOnce(entries.sort((a, b) => Date.parse(a.at) - Date.parse(b.at) || place(a) - place(b)));
 }
 
-/** A case with its runs, steps, findings, halts and notes in order of time. */
-export async function getCase(ctx: Context, caller: Actor, id: string, { quotes = true } = {}): Promise<CaseView> {
+/** A case with its runs, steps, findings, halts and notes in order of time. It traces passages for up to `seconds`. */
+export async function getCase(
+  ctx: Context,
+  caller: Actor,
+  id: string,
+  { quotes = true, seconds = 3 } = {},
+): Promise<CaseView> {
   const actor = await enterCase(ctx.db, caller, id, "runs.read");
   const [summary] = (await pageOfCases(ctx, actor.project, eq(cases.id, id), 1)).items;
   const items = await ctx.db.orm.select().from(caseItems).where(eq(caseItems.caseId, id)).orderBy(caseItems.id);
@@ -114,6 +119,6 @@ export async function getCase(ctx: Context, caller: Actor, id: string, { quotes 
     const { ref, runId, taskId, agent, outcome, integrity, steps, head } = summaryOf(run, ctx.now());
     return { ref, runId, taskId, agent, outcome, integrity, steps, head };
   });
-  const timeline = await timelineOf(ctx, actor, items, runs, quotes ? quoterFor(ctx, actor) : NO_QUOTES);
+  const timeline = await timelineOf(ctx, actor, items, runs, quotes ? quoterFor(ctx, actor, seconds) : NO_QUOTES);
   return { ...(summary as CaseSummary), runList, timeline };
 }

@@ -1,6 +1,8 @@
 import type { CaseEntry, Quoted } from "@/lib/core/cases/views";
+import { recordsOfSteps } from "@/lib/features/ledger/read-records";
 import { stepOrigins } from "@/lib/features/origins/step-origins";
-import { contentAccess } from "@/lib/features/reading/content-pass";
+import { withTracer } from "@/lib/features/origins/tracer";
+import { type ContentAccess, contentAccess } from "@/lib/features/reading/content-pass";
 import type { Run } from "@/lib/features/runs/find-run";
 import type { Actor } from "@/lib/server/actor";
 import type { Context } from "@/lib/server/context";
@@ -12,7 +14,15 @@ export type Quoter = (run: Run, step: number) => Promise<Quoted>;
 
 export const NO_QUOTES: Quoter = async () => "not_read";
 
-async function quote(ctx: Context, actor: Actor, run: Run, step: number): Promise<Quoted> {
+/** What has been read is remembered, so the next view of the case gets further. */
+async function isTracedInTime(ctx: Context, run: Run, step: number, deadlineMs: number): Promise<boolean> {
+  if (performance.now() > deadlineMs) return false;
+  const [call] = await recordsOfSteps(ctx.db, run.chain.id, [step]);
+  return withTracer(ctx, run, (tracer) => tracer.readTo(ctx, run, call?.position ?? 0, deadlineMs));
+}
+
+async function quote(ctx: Context, actor: Actor, run: Run, step: number, deadlineMs: number): Promise<Quoted> {
+  if (!(await isTracedInTime(ctx, run, step, deadlineMs))) return "out_of_time";
   const { values, complete } = await stepOrigins(ctx, actor, run.chain.ref, step);
   const flows = (values ?? []).flatMap(({ untrusted, path, value, from: [source] }) =>
     untrusted && source ? [{ path, value, source }] : [],
@@ -38,13 +48,16 @@ async function quote(ctx: Context, actor: Actor, run: Run, step: number): Promis
 }
 
 /** Quotes the passages that steered a step, from live content and under the rules for reading it. */
-export function quoterFor(ctx: Context, actor: Actor): Quoter {
+export function quoterFor(ctx: Context, actor: Actor, seconds: number): Quoter {
+  const deadlineMs = performance.now() + seconds * 1_000;
+  const accesses = new Map<Run, ContentAccess>();
   const quoted = new Map<string, Quoted>();
   return async (run, step) => {
-    const access = await contentAccess(ctx, actor, run);
+    const access = accesses.get(run) ?? (await contentAccess(ctx, actor, run));
+    accesses.set(run, access);
     if (access !== "open") return access;
     const key = `${run.chain.id}/${step}`;
-    if (!quoted.has(key) && quoted.size < STEPS_QUOTED) quoted.set(key, await quote(ctx, actor, run, step));
+    if (!quoted.has(key) && quoted.size < STEPS_QUOTED) quoted.set(key, await quote(ctx, actor, run, step, deadlineMs));
     return quoted.get(key) ?? "not_read";
   };
 }
