@@ -1,10 +1,11 @@
-import { readFile } from "node:fs/promises";
 import { Command } from "commander";
 import { type Client, withClient } from "@/lib/cli/client/client";
 import { type CommonOptions, projectOption } from "@/lib/cli/options";
 import { print, warn } from "@/lib/cli/output";
+import { openInput } from "@/lib/cli/read-input";
+import { IntentlogError } from "@/lib/core/errors";
 import type { Certificate } from "@/lib/core/governance/certificate";
-import { parseJson } from "@/lib/core/json/parse";
+import { tryParseJson } from "@/lib/core/json/parse";
 import type { Page } from "@/lib/core/run/views";
 import type { ErasureView } from "@/lib/features/erasure/get-erasure";
 import { describeErasure, seeThrough } from "./erase";
@@ -27,7 +28,10 @@ async function exportAll(options: CommonOptions): Promise<void> {
 }
 
 export async function readCertificates(path: string): Promise<unknown[]> {
-  return [parseJson(new TextDecoder().decode(await readFile(path)))].flat();
+  const file = await openInput(path, "the certificates");
+  const parsed = tryParseJson(new TextDecoder().decode(await file.readFile().finally(() => file.close())));
+  if (parsed !== undefined) return [parsed].flat();
+  throw new IntentlogError("invalid_file", `${path} is not JSON in UTF-8, as intentlog erasures export prints it.`);
 }
 
 async function reapply(path: string, options: CommonOptions): Promise<void> {
