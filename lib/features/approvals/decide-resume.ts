@@ -11,7 +11,7 @@ import { appendToRun } from "@/lib/features/append/append-locked";
 import { recordAudit } from "@/lib/features/audit/record-audit";
 import { preparerFor } from "@/lib/features/content/preparer";
 import { ledgerTransaction } from "@/lib/features/ledger/transaction";
-import { nextEventId, openRequest, pickRequest, statesIn } from "@/lib/features/resumes/find-request";
+import { nextEventId, pickRequest, runOfRequest, statesIn } from "@/lib/features/resumes/find-request";
 import { Lineage } from "@/lib/features/resumes/lineage";
 import { recheck } from "@/lib/features/resumes/recheck";
 import { actingOn } from "@/lib/features/runs/find-run";
@@ -34,7 +34,7 @@ export async function deciderOf(ctx: Context, db: Db, actor: Actor, lineage: Lin
 
 /** Approves or rejects. An approval covers the checkpoint and the reasons that its request shows, and nothing later. */
 export async function decideResume(ctx: Context, actor: Actor, id: string, input: unknown): Promise<void> {
-  const { run } = await openRequest(ctx, actor, id, "resumes.decide");
+  const run = await runOfRequest(ctx, actor, id, "resumes.decide");
   const { decision, reason } = validate(decisionRequest, input);
   const approves = decision === "approved";
   const lineage = await Lineage.read(ctx, run, { verify: approves });

@@ -32,13 +32,16 @@ export function pickRequest(run: Run, requests: readonly RequestState[], id: str
   return request;
 }
 
+export const runOfRequest = (ctx: Context, actor: Actor, id: string, permission: Permission): Promise<Run> =>
+  openRun(ctx.db, actor, id.split("-")[0] ?? "", permission);
+
 export async function openRequest(
   ctx: Context,
   actor: Actor,
   id: string,
   permission: Permission,
 ): Promise<{ run: Run; request: RequestState }> {
-  const run = await openRun(ctx.db, actor, id.split("-")[0] ?? "", permission);
+  const run = await runOfRequest(ctx, actor, id, permission);
   return { run, request: pickRequest(run, await requestsOf(ctx, ctx.db, run), id) };
 }
 
