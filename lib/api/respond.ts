@@ -1,6 +1,6 @@
 import { canonicalJson } from "@/lib/core/json/canonical";
 
-export const BASE_HEADERS = { "cache-control": "no-store", "x-content-type-options": "nosniff" };
+const BASE_HEADERS = { "cache-control": "no-store", "x-content-type-options": "nosniff" };
 
 /** Made afresh for each response: the HTTP server writes Content-Length into the object that it is given. */
 export const headersFor = (contentType: string): Record<string, string> => ({

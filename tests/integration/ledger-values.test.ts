@@ -27,6 +27,7 @@ test.each([
   ['{"text":"{\\"amount\\":1,\\"amount\\":999}"}', '{"amount":1,"amount":999}'],
   ['{"text":"{not json"}', "{not json"],
   ['{"json":{"toJSON":1,"constructor":2,"__proto__":{"a":3}}}', '{"__proto__":{"a":3},"constructor":2,"toJSON":1}'],
+  ['{"json":{"prototype":{"constructor":{"prototype":1}}}}', '{"prototype":{"constructor":{"prototype":1}}}'],
   ['{"base64":"AP/+","mediaType":"text/html"}', Buffer.from([0, 255, 254])],
 ])("%s comes back exactly, under its digest, as a download", async (content, expected) => {
   const [{ ref }] = (await sendArgs(runOf(), 1, content)).body.runs;

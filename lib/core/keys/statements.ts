@@ -19,7 +19,7 @@ export const keyStatement = z.strictObject({
 export type KeyStatement = z.output<typeof keyStatement>;
 export type KeyChange = Omit<KeyStatement, "signedBy" | "signature">;
 
-export function statementMessage(name: string, { action, at, publicKey, revokedFrom }: KeyChange): string {
+function statementMessage(name: string, { action, at, publicKey, revokedFrom }: KeyChange): string {
   return KEY_DOMAIN + canonicalJson({ action, at, format: FORMAT_VERSION, name, publicKey, revokedFrom });
 }
 
