@@ -4,7 +4,6 @@ import { arrayOf, type Db } from "@/db/database";
 import { runs } from "@/db/schema/runs";
 import { type Digest, digestHex } from "@/lib/core/crypto";
 import type { PivotKind, PivotTotals, Sighting } from "@/lib/core/search/views";
-import { digestIn } from "@/lib/features/content/holdings";
 import { holdersOf } from "@/lib/features/retention/scopes";
 import { chainsWithFacet } from "@/lib/features/runs/list-runs";
 
@@ -25,7 +24,7 @@ export const chainsSharing = (project: string, { kind, value }: Pivot): SQL =>
 export function sharing(project: string, pivot: Pivot, totals: Pick<PivotTotals, "runs" | "partial">): SQL {
   const isCommon = totals.partial || totals.runs >= COMMON_FROM_RUNS;
   if (pivot.kind !== "digest" || !isCommon) return sql`${runs.chain} in (${chainsSharing(project, pivot)})`;
-  return sql`exists (select from contents where chain = ${runs.chain} and ${digestIn([pivot.value as Digest])} offset 0)`;
+  return sql`exists (select from contents where chain = ${runs.chain} and digest = ${digestBytes(pivot.value as Digest)}::bytea offset 0)`;
 }
 
 /** True of the rows of `records` that have it. */
