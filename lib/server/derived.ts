@@ -9,8 +9,8 @@ export interface Derived {
    * Afterwards nothing that was made from what is gone may remain.
    */
   purge(ctx: Context, tx: Db, chain: number, gone: "content" | "records"): Promise<void>;
-  /** Makes the run's rows again from its records and live content. */
-  rebuild?(ctx: Context, tx: Db, chain: number): Promise<void>;
+  /** Makes these runs' rows again from their records and live content. */
+  rebuild?(ctx: Context, tx: Db, chains: number[]): Promise<void>;
   /** What a rebuild does last, outside any transaction. `skipped` has the refs of the chains that are broken. */
   finishRebuild?(ctx: Context, skipped: ReadonlySet<string>): Promise<void>;
 }

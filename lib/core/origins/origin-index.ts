@@ -1,5 +1,5 @@
 import type { Digest } from "@/lib/core/crypto";
-import { argumentValues, type Phrase } from "./argument-values";
+import { type ArgumentValue, argumentValues, type Phrase } from "./argument-values";
 import { mayBeTarget } from "./targets";
 import { SENTENCE_PAIRS } from "./terms";
 import { TextIndex } from "./text-index";
@@ -46,8 +46,8 @@ export interface OriginIndex {
   readSource(source: SourceRef & { text: string }): Generator<void>;
   /** Call it for every step, reads too, in its place among the sources. */
   noteCall(argsText: string): Moment;
-  /** The answer does not depend on what the index has been given since that moment. */
-  trace(argsText: string, moment: Moment): TracedValue[];
+  /** The answer does not depend on what the index has been given since that moment. Give some of the values, or all as text. */
+  trace(args: string | readonly ArgumentValue[], moment: Moment): TracedValue[];
   /** In terms, as a measure of memory. */
   size(): number;
   /** False once the run has more text than the index holds, so that later origins can be missing. */
@@ -105,7 +105,9 @@ export function createOriginIndex(): OriginIndex {
     noteCall(argsText) {
       const moment = { call: ++calls, instructions: instructions.size, results: results.size };
       for (const argument of argumentValues(argsText)) {
-        for (const { keys } of [argument, ...argument.identifiers]) {
+        for (const { keys, wordPairs } of [argument, ...argument.identifiers]) {
+          // No result that is indexed can echo it any more, and it is no link.
+          if (!results.isComplete && wordPairs > 0) continue;
           const phrase = keys.join(" ");
           if (!firstUses.has(phrase)) firstUses.set(phrase, moment);
         }
@@ -113,8 +115,8 @@ export function createOriginIndex(): OriginIndex {
       return moment;
     },
 
-    trace(argsText, moment) {
-      return [...argumentValues(argsText)].flatMap((argument) => {
+    trace(args, moment) {
+      return (typeof args === "string" ? [...argumentValues(args)] : args).flatMap((argument) => {
         const { path } = argument;
         const whole = { path, partial: false, ...tracePhrase(argument, mayBeTarget(argument, argument), moment) };
         const isExplained = whole.from.some(({ echo }) => !echo);

@@ -8,6 +8,10 @@ const ID_NAME = /(?:^|[_-])ids?$|[a-z]I[dD]s?$/;
 /** An amount, a date or a time. Longer runs of digits are account or phone numbers. */
 const QUANTITY = /^(?:\d{1,6}(?:\.\d+)?|\d{4}-\d\d-\d\d(?:t\d\d)?|\d\dz|[ap]m)$/;
 
+/** If not, then wherever the argument came from, nothing in it is traced as a target. */
+export const mayHoldTarget = (argument: ArgumentValue): boolean =>
+  [argument, ...argument.identifiers].some((phrase) => phrase.isLink || mayBeTarget(argument, phrase));
+
 /** Whether the phrase, which is the argument's value or an identifier in it, may name what the call acts on. */
 export function mayBeTarget(argument: ArgumentValue, phrase: Phrase): boolean {
   if (PAYLOAD_NAME.test(argument.name) || argument.wordPairs >= SENTENCE_PAIRS) return false;

@@ -1,4 +1,6 @@
+import { IntList } from "./int-list";
 import { passagesOf } from "./passages";
+import { TermPlaces } from "./term-places";
 
 interface Match<Source> {
   source: Source;
@@ -19,42 +21,29 @@ const TERMS_AT_ONCE = 10_000;
 const FIELDS = 5;
 const [TERM, SOURCE, START, END, WORD_PAIRS] = [0, 1, 2, 3, 4];
 
-function countBelow(rising: readonly number[], limit: number): number {
-  let [low, high] = [0, rising.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if ((rising[middle] as number) < limit) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
-
 /** Finds sequences of terms in the texts that it was given. It keeps offsets, not the texts. */
 export class TextIndex<Source> {
   size = 0;
   isComplete = true;
   private readonly sources: Source[] = [];
-  private readonly vocabulary = new Map<string, number[]>();
-  /** FIELDS numbers for each place. A term is known by its first place. */
-  private rows = new Int32Array(256 * FIELDS);
+  private readonly places = new TermPlaces();
+  /** FIELDS numbers for each place. */
+  private readonly rows = new IntList();
 
   /** Pauses every so often, so that the caller can let other work through. */
   *add(source: Source, text: string): Generator<void> {
+    const { rows } = this;
     const sourceNumber = this.sources.push(source) - 1;
     for (const { terms, wordPairs } of passagesOf(text)) {
       for (const { key, start, end } of terms) {
         this.isComplete = this.size < MAX_TERMS;
         if (!this.isComplete) return;
-        const places = this.vocabulary.get(key);
-        if (places) places.push(this.size);
-        else this.vocabulary.set(key, [this.size]);
-        const rows = this.roomForRow();
-        const row = this.size * FIELDS;
-        rows[row + TERM] = places?.[0] ?? this.size;
-        rows[row + SOURCE] = sourceNumber;
-        rows[row + START] = start;
-        rows[row + END] = end;
-        rows[row + WORD_PAIRS] = wordPairs;
+        const row = rows.extend(FIELDS);
+        rows.set(row + TERM, this.places.add(key, this.size));
+        rows.set(row + SOURCE, sourceNumber);
+        rows.set(row + START, start);
+        rows.set(row + END, end);
+        rows.set(row + WORD_PAIRS, wordPairs);
         this.size++;
         if (this.size % TERMS_AT_ONCE === 0) yield;
       }
@@ -63,19 +52,19 @@ export class TextIndex<Source> {
 
   /** Oldest first, among the first `size` terms: the answer is the one that the index gave when it was that large. */
   find(keys: string[], size: number): Match<Source>[] {
-    const lists = keys.map((key) => this.vocabulary.get(key) ?? []);
-    const counts = lists.map((list) => countBelow(list, size));
+    const terms = keys.map((key) => this.places.termOf(key));
+    if (!terms.every((term) => term !== undefined)) return [];
+    const counts = terms.map((term) => this.places.countBelow(term, size));
     const count = counts.reduce((least, other) => Math.min(least, other));
     const offset = counts.indexOf(count);
-    const rarest = lists[offset] ?? [];
-    const head = Math.min(count, PLACES_TRIED);
-    const tried = [...rarest.slice(0, head), ...rarest.slice(Math.max(head, count - PLACES_TRIED), count)];
+    const tries = Math.min(count, 2 * PLACES_TRIED);
+    const tried = Array.from({ length: tries }, (_, index) => (index < PLACES_TRIED ? index : index + count - tries));
 
-    return tried.flatMap((rarestPlace) => {
-      const place = rarestPlace - offset;
+    return tried.flatMap((nth) => {
+      const place = this.places.at(terms[offset] as number, nth) - offset;
       const last = place + keys.length - 1;
       if (place < 0 || last >= size || this.read(place, SOURCE) !== this.read(last, SOURCE)) return [];
-      if (!lists.every((list, index) => this.read(place + index, TERM) === list[0])) return [];
+      if (!terms.every((term, index) => this.read(place + index, TERM) === term)) return [];
       const source = this.sources[this.read(place, SOURCE)] as Source;
       return {
         source,
@@ -88,15 +77,6 @@ export class TextIndex<Source> {
   }
 
   private read(place: number, field: number): number {
-    return this.rows[place * FIELDS + field] as number;
-  }
-
-  private roomForRow(): Int32Array {
-    if (this.size * FIELDS === this.rows.length) {
-      const grown = new Int32Array(this.rows.length * 2);
-      grown.set(this.rows);
-      this.rows = grown;
-    }
-    return this.rows;
+    return this.rows.get(place * FIELDS + field);
   }
 }

@@ -10,6 +10,28 @@ export const jsonFile = (name: string, value: unknown): BundleFile => ({
   bytes: Buffer.from(`${JSON.stringify(value, null, 2)}\n`),
 });
 
+const CHUNK_BYTES = 256 * 1024;
+
+/** The packer gives three small chunks for each file, and each would cost a write to the socket or the disk. */
+function inLargeChunks(small: ReadableStream<Uint8Array>): ReadableStream<Uint8Array> {
+  const reader = small.getReader();
+  return new ReadableStream({
+    async pull(controller) {
+      const chunks: Uint8Array[] = [];
+      let [size, isOver] = [0, false];
+      while (size < CHUNK_BYTES && !isOver) {
+        const { done, value } = await reader.read();
+        isOver = done;
+        if (value) chunks.push(value);
+        size += value?.length ?? 0;
+      }
+      if (size > 0) controller.enqueue(Buffer.concat(chunks));
+      if (isOver) controller.close();
+    },
+    cancel: (reason) => reader.cancel(reason),
+  });
+}
+
 /** A tar archive of the files and then a signature over them. Files are drawn only as fast as it is read. */
 export function packSigned(ctx: Context, files: AsyncIterable<BundleFile>): ReadableStream<Uint8Array> {
   const { readable, controller } = createTarPacker();
@@ -36,5 +58,5 @@ export function packSigned(ctx: Context, files: AsyncIterable<BundleFile>): Read
     ctx.log.warn({ err }, "An export was cut short");
     controller.error(rootCause(err));
   });
-  return readable;
+  return inLargeChunks(readable);
 }

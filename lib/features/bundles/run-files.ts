@@ -1,5 +1,5 @@
 import { type BundledRun, recordLine } from "@/lib/core/bundle/format";
-import { contentFields } from "@/lib/core/content/fields";
+import { type ContentField, contentFields } from "@/lib/core/content/fields";
 import type { ContentView } from "@/lib/core/content/ref";
 import { type Digest, digestHex, isDigest } from "@/lib/core/crypto";
 import { IntentlogError } from "@/lib/core/errors";
@@ -33,19 +33,23 @@ async function* contentFiles(
   folder: string,
   records: LedgerRecord[],
 ): AsyncGenerator<BundleFile> {
-  const events = records.map(({ event }) => event);
-  const view = await contentViewer(ctx, ctx.db, holder, events);
-  const views = events.flatMap((event) => contentFields(view(event))).map(({ ref }) => ref as ContentView);
-  const absent = new Map(views.map(({ digest, state }) => [digest, state as string]));
-  const distinct = new Map(views.filter(({ digest }) => isDigest(digest)).map((ref) => [ref.digest, ref]));
+  const refs = records.flatMap(({ event }) => contentFields(event).map(({ ref }) => ref));
+  const distinct = new Map(refs.filter(({ digest }) => isDigest(digest)).map((ref) => [ref.digest, ref]));
+  const given = new Set<Digest>();
   for (const group of bySize([...distinct.values()], ({ size }) => size)) {
     const digests = group.map(({ digest }) => digest);
     for (const [digest, bytes] of await liveBytes(ctx, ctx.db, holder, digests)) {
-      absent.delete(digest);
+      given.add(digest);
       yield { name: `${folder}/content/${digestHex(digest)}`, bytes };
     }
   }
-  const states = [...absent].map(([digest, state]) => [digest, state === "available" ? "missing" : state]);
+  const isAbsent = ({ ref }: ContentField): boolean => !given.has(ref.digest);
+  const lacking = records.map(({ event }) => event).filter((event) => contentFields(event).some(isAbsent));
+  const view = await contentViewer(ctx, ctx.db, holder, lacking);
+  const states = lacking
+    .flatMap((event) => contentFields(view(event)).filter(isAbsent))
+    .map(({ ref }) => ref as ContentView)
+    .map(({ digest, state }) => [digest, state === "available" ? "missing" : state]);
   if (states.length > 0) yield jsonFile(`${folder}/absent.json`, Object.fromEntries(states));
 }
 
@@ -56,17 +60,21 @@ export async function* runFiles(
   { treeSize, content }: { treeSize: number; content: boolean },
 ): AsyncGenerator<BundleFile> {
   const { id, project, ref } = chain;
-  const leaves = await provedLeaves(ctx.db, ref, treeSize);
+  const [leaves, allSeals, found] = await Promise.all([
+    provedLeaves(ctx.db, ref, treeSize),
+    sealsOf(ctx.db, id),
+    content ? findRun(ctx.db, ref) : undefined,
+  ]);
   const [latest] = chainLeaves(leaves.slice(-1));
   const { records, head } = latest?.ref === ref ? latest : chain;
-  const seals = (await sealsOf(ctx.db, id)).filter((seal) => seal.records <= records);
+  const seals = allSeals.filter((seal) => seal.records <= records);
   const tombstone = latest?.type === "tombstone" ? ((await findTombstones(ctx.db, [ref])).get(ref) ?? null) : null;
   const { failures } = check;
   const run: BundledRun = { project, ref, records, head: head as Digest, seals, leaves, tombstone, failures };
   yield jsonFile(`runs/${ref}/run.json`, run);
   if (tombstone) return;
 
-  const holder = { chain, state: (await findRun(ctx.db, ref))?.state ?? null };
+  const holder = { chain, state: found?.state ?? null };
   let [parts, count] = [0, 0];
   let prev: Digest | null = null;
   for await (const batch of streamRecords(ctx.db, { id, records })) {

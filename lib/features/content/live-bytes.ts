@@ -1,4 +1,4 @@
-import { and, eq, type SQL, sql } from "drizzle-orm";
+import { type SQL, sql } from "drizzle-orm";
 import { type Db, rowSet } from "@/db/database";
 import { contents } from "@/db/schema/content";
 import type { ContentRef } from "@/lib/core/content/ref";
@@ -6,7 +6,7 @@ import { type Digest, digestHex, digestOf, isDigest } from "@/lib/core/crypto";
 import { endOf } from "@/lib/core/retention";
 import type { Context } from "@/lib/server/context";
 import { sha256 } from "@/lib/server/crypto";
-import { digestIn, HOLDING_COLUMNS, type Holder, type Holding, judge } from "./holdings";
+import { HOLDING_COLUMNS, type Holder, type Holding, judge } from "./holdings";
 import { contentBucket, inParallel } from "./objects";
 import { type Reference, standings } from "./references";
 
@@ -42,7 +42,8 @@ export async function liveBytes(
   holder: Holder,
   digests: readonly Digest[],
 ): Promise<Map<Digest, Uint8Array>> {
-  const live = await readLive(ctx, db, [holder], and(eq(contents.chain, holder.chain.id), digestIn(digests)));
+  const wanted = [...new Set(digests)].map((digest) => ({ holder, digest }));
+  const live = await livePieces(ctx, db, wanted);
   return new Map(live.map(({ digest, bytes }) => [digest, bytes]));
 }
 

@@ -15,7 +15,7 @@ export interface Reference extends ContentField {
 }
 
 export const referencesOf = (holder: Holder, records: readonly LedgerRecord[]): Reference[] =>
-  records.flatMap((record) => contentFields(record.event).map((field) => ({ ...field, holder, record })));
+  records.flatMap((record) => contentFields(record.event).map((field) => Object.assign(field, { holder, record })));
 
 async function toolFinders(db: Db, references: readonly Reference[]): Promise<Map<number, ToolFinder>> {
   const finders = new Map<number, ToolFinder>();

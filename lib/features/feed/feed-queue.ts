@@ -40,5 +40,5 @@ export const derivedFeed: Derived = {
   },
 
   /** A run keeps its place, so that graders' cursors still hold. */
-  rebuild: (ctx, tx, chain) => enqueue(ctx, tx, [chain], sql`update set project = excluded.project`),
+  rebuild: (ctx, tx, chains) => enqueue(ctx, tx, chains, sql`update set project = excluded.project`),
 };

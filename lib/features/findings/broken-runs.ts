@@ -3,7 +3,7 @@ import { runs } from "@/db/schema/runs";
 import { brokenEvidence } from "@/lib/core/findings/run-standing";
 import { selectRuns } from "@/lib/features/runs/find-run";
 import type { Context } from "@/lib/server/context";
-import { clear, raise, whileRunHeld } from "./store-findings";
+import { clear, raise, whileRunsHeld } from "./store-findings";
 
 const RUNS_AT_ONCE = 50;
 
@@ -21,10 +21,10 @@ export async function followIntegrity(ctx: Context, only?: number): Promise<bool
     limit: RUNS_AT_ONCE,
   });
   for (const { chain, row } of found) {
-    await whileRunHeld(ctx, chain, (tx) =>
+    await whileRunsHeld(ctx, [chain], (tx) =>
       row.integrity === "broken"
         ? raise(ctx, tx, chain, [brokenEvidence(row.failures)])
-        : clear(ctx, tx, chain, ["evidence_broken"]),
+        : clear(ctx, tx, [chain], ["evidence_broken"]),
     );
   }
   return found.length === RUNS_AT_ONCE;

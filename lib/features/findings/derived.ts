@@ -1,4 +1,5 @@
-import { eq, sql } from "drizzle-orm";
+import { eq, inArray, sql } from "drizzle-orm";
+import { arrayOf } from "@/db/database";
 import { findingScans, findings } from "@/db/schema/findings";
 import { tracers } from "@/lib/features/origins/tracer";
 import type { Derived } from "@/lib/server/derived";
@@ -18,11 +19,14 @@ export const derivedFindings: Derived = {
     await tx.orm.delete(findingScans).where(eq(findingScans.chain, chain));
   },
 
-  /** The run is read from its start at its next turn or when it is asked for. Its findings keep their ids. */
-  async rebuild(ctx, tx, chain) {
-    tracers(ctx).forget(chain);
-    await markDue(ctx, tx, sql`select ${chain}::bigint`);
-    await tx.orm.update(findingScans).set({ generation: sql`generation + 1` }).where(eq(findingScans.chain, chain));
+  /** Each run is read from its start at its next turn or when it is asked for. Its findings keep their ids. */
+  async rebuild(ctx, tx, chains) {
+    for (const chain of chains) tracers(ctx).forget(chain);
+    await markDue(ctx, tx, sql`select unnest(${arrayOf(chains, "bigint")})`);
+    await tx.orm
+      .update(findingScans)
+      .set({ generation: sql`generation + 1` })
+      .where(inArray(findingScans.chain, chains));
   },
 
   finishRebuild: rebuildFindings,

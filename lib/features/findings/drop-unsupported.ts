@@ -42,7 +42,7 @@ export async function dropUnsupported(
   const others = await tx.orm
     .select({ row: findings, isInCase })
     .from(findings)
-    .where(and(eq(findings.chain, chain.id), otherThan(chain, found)));
+    .where(and(eq(findings.chain, chain.id), otherThan([[chain, found]])));
   if (others.length === 0) return;
 
   const lostFrom = await firstLoss(ctx, tx, run);

@@ -1,10 +1,9 @@
-import { setImmediate as yieldToRequests } from "node:timers/promises";
 import { sql } from "drizzle-orm";
 import { projects } from "@/db/schema/projects";
 import { auditRef } from "@/lib/features/audit/record-audit";
 import type { Context } from "@/lib/server/context";
 import { followIntegrity } from "./broken-runs";
-import { scanOrSetAside } from "./scan-jobs";
+import { scanAfresh } from "./scan-jobs";
 
 const RUNS_AT_ONCE = 500;
 
@@ -38,10 +37,10 @@ export async function rebuildFindings(ctx: Context, skipped: ReadonlySet<string>
   for (let after: number | undefined = 0; after !== undefined; ) {
     const next: { id: number; ref: string }[] = await ctx.db.rows(sql`
       select id, ref from chains join runs on chain = id where id > ${after} order by id limit ${RUNS_AT_ONCE}`);
-    for (const { id, ref } of next) {
-      if (!skipped.has(ref)) await scanOrSetAside(ctx, id, { afresh: true });
-      await yieldToRequests();
-    }
+    await scanAfresh(
+      ctx,
+      next.flatMap(({ id, ref }) => (skipped.has(ref) ? [] : id)),
+    );
     after = next.at(-1)?.id;
   }
   for (const { id } of await ctx.db.orm.select().from(projects)) {

@@ -4,11 +4,13 @@ import { canonicalArguments } from "@/lib/core/effects/key";
 import type { Detected } from "@/lib/core/findings/finding";
 import { createRunDetectors, detectUntrustedFlow, type RunDetectors } from "@/lib/core/findings/run-detectors";
 import { isRecordOf, type LedgerRecord } from "@/lib/core/ledger/record";
+import { type ArgumentValue, argumentValues } from "@/lib/core/origins/argument-values";
+import { mayHoldTarget } from "@/lib/core/origins/targets";
 import { type CallRecord, foldStep } from "@/lib/core/run/step";
 import type { Effect } from "@/lib/core/tool-effect";
 import { streamRecords } from "@/lib/features/ledger/read-records";
 import { inGroups, readTexts } from "@/lib/features/origins/read-texts";
-import { type Tracer, withTracer } from "@/lib/features/origins/tracer";
+import { Tracer, withTracer } from "@/lib/features/origins/tracer";
 import type { Run } from "@/lib/features/runs/find-run";
 import type { Context } from "@/lib/server/context";
 import { sha256 } from "@/lib/server/crypto";
@@ -19,6 +21,21 @@ const isCall = (record: LedgerRecord): record is CallRecord => isRecordOf(record
 const argumentsIdOf = ({ id, args }: CallRecord["event"]): string =>
   args.withheld === "not_recorded" ? id : args.digest;
 
+type Texts = ReadonlyMap<number, string>;
+
+interface Aimed {
+  call: CallRecord;
+  values: ArgumentValue[];
+}
+
+/** The writes after a position that may have a target, with the values that may hold it. No other can raise a flow. */
+const aimedAmong = (writes: readonly CallRecord[], texts: Texts, after: number): Aimed[] =>
+  writes.flatMap((call) => {
+    const text = call.position > after ? texts.get(call.position) : undefined;
+    const values = text === undefined ? [] : [...argumentValues(text)].filter(mayHoldTarget);
+    return values.length > 0 ? { call, values } : [];
+  });
+
 /** Feeds one run's records to the detectors, each once. Content is read only as far as the last write. */
 export class RunReader {
   readonly detectors: RunDetectors;
@@ -28,7 +45,7 @@ export class RunReader {
   constructor(
     ref: string,
     readonly basis: string,
-    private readonly corrections: ReadonlyMap<string, Effect>,
+    readonly corrections: ReadonlyMap<string, Effect>,
   ) {
     this.detectors = createRunDetectors(ref);
   }
@@ -46,22 +63,18 @@ export class RunReader {
   async read(ctx: Context, run: Run, tracedTo: number, deadlineMs: number): Promise<boolean> {
     for await (const batch of streamRecords(ctx.db, run.chain, this.position + 1)) {
       for (const group of inGroups(batch)) {
-        const writes = new Set(
-          group.flatMap((record): CallRecord[] => (isCall(record) && this.writes(record) ? [record] : [])),
-        );
-        const { texts } = await readTexts(ctx, run, [...writes]);
-        const untraced = [...writes].filter(({ position }) => position > tracedTo && texts.has(position));
-        const last = untraced.at(-1);
+        const writes = this.writesAmong(group);
+        const { texts } = await readTexts(ctx, run, writes);
+        const aimed = aimedAmong(writes, texts, tracedTo);
+        const last = aimed.at(-1)?.call.position;
         const trace = async (tracer: Tracer): Promise<boolean> => {
-          if (!(await tracer.readTo(ctx, run, last?.position ?? 0, deadlineMs))) return false;
-          for (const call of untraced) {
-            this.found.push(...detectUntrustedFlow(call, tracer.trace(call, texts.get(call.position) as string)));
-          }
-          return true;
+          const isRead = await tracer.readTo(ctx, run, last ?? 0, deadlineMs);
+          if (isRead) this.trace(tracer, aimed);
+          return isRead;
         };
         if (last && !(await withTracer(ctx, run, trace))) return false;
 
-        for (const record of group) this.detect(record, writes.has(record as CallRecord), texts.get(record.position));
+        this.detectAll(group, writes, texts);
         if (this.position < run.chain.records && performance.now() > deadlineMs) return false;
         await yieldToRequests();
       }
@@ -69,8 +82,37 @@ export class RunReader {
     return true;
   }
 
-  private writes(call: CallRecord): boolean {
-    return typeof call.event.tool === "string" && foldStep(call, [], this.corrections).effect === "write";
+  /** Reads a whole run that is already in memory, with the texts of its records as far as the last write. */
+  async readLoaded({ chain }: Run, records: readonly LedgerRecord[], texts: Texts): Promise<void> {
+    const writes = this.writesAmong(records);
+    const aimed = aimedAmong(writes, texts, 0);
+    const last = aimed.at(-1)?.call.position;
+    if (last) {
+      const tracer = new Tracer(chain.project);
+      await tracer.readAll(
+        records.filter(({ position }) => position <= last),
+        texts,
+      );
+      this.trace(tracer, aimed);
+    }
+    this.detectAll(records, writes, texts);
+  }
+
+  writesAmong(records: readonly LedgerRecord[]): CallRecord[] {
+    return records
+      .filter(isCall)
+      .filter((call) => typeof call.event.tool === "string" && foldStep(call, [], this.corrections).effect === "write");
+  }
+
+  private trace(tracer: Tracer, aimed: readonly Aimed[]): void {
+    for (const { call, values } of aimed) this.found.push(...detectUntrustedFlow(call, tracer.trace(call, values)));
+  }
+
+  private detectAll(records: readonly LedgerRecord[], writes: readonly LedgerRecord[], texts: Texts): void {
+    const isWrite = new Set(writes);
+    for (const record of records) {
+      this.detect(record, isWrite.has(record), isWrite.has(record) ? texts.get(record.position) : undefined);
+    }
   }
 
   private detect(record: LedgerRecord, writes: boolean, text: string | undefined): void {

@@ -1,3 +1,4 @@
+import { setImmediate as yieldToRequests } from "node:timers/promises";
 import { and, eq, lte, notInArray } from "drizzle-orm";
 import { isOutage } from "@/db/failures";
 import { findingScans } from "@/db/schema/findings";
@@ -8,9 +9,10 @@ import type { Job } from "@/lib/server/jobs";
 import { followIntegrity } from "./broken-runs";
 import { findingsFollower } from "./scan-queue";
 import { readers, type ScanOptions, scanRun } from "./scan-run";
+import { scanTogether } from "./scan-together";
 
 const TURN_MS = 100;
-const RUNS_AT_ONCE = 20;
+const RUNS_AT_ONCE = 50;
 const RETRY_MS = 10 * 60_000;
 
 /** Gives one run a turn. A run that cannot be read is set aside and counted, so that it holds up no other. */
@@ -33,6 +35,32 @@ export async function scanOrSetAside(ctx: Context, chain: number, options?: Scan
   }
 }
 
+/** Scans what it can of these runs in one batch. Gives those, and the ones that are next to be scanned alone. */
+async function scanBatch(ctx: Context, chains: number[], afresh = false): Promise<[number[], alone: number[]]> {
+  try {
+    const { scanned, large } = await scanTogether(ctx, chains, afresh);
+    const reached = chains.findLastIndex((chain) => scanned.includes(chain) || large.includes(chain));
+    const passed = reached < 0 ? chains : chains.slice(0, reached + 1);
+    return [scanned, passed.filter((chain) => !scanned.includes(chain))];
+  } catch (err) {
+    if (isOutage(err)) throw err;
+    // Alone, the run that is at fault fails again and is set aside.
+    return [[], chains];
+  }
+}
+
+/** Reads each of these runs from its start, and deletes the findings that it does not bear out. */
+export async function scanAfresh(ctx: Context, chains: readonly number[]): Promise<void> {
+  for (let next = 0; next < chains.length; ) {
+    const [scanned, alone] = await scanBatch(ctx, chains.slice(next, next + RUNS_AT_ONCE), true);
+    for (const chain of alone) {
+      await scanOrSetAside(ctx, chain, { afresh: true });
+      await yieldToRequests();
+    }
+    next += scanned.length + alone.length;
+  }
+}
+
 /** Long runs queue apart and are finished one at a time, so short ones never wait for them. */
 async function scanDue(ctx: Context, slow: boolean): Promise<boolean> {
   // A request may be reading a long run to its end, and no job should wait behind that.
@@ -43,8 +71,9 @@ async function scanDue(ctx: Context, slow: boolean): Promise<boolean> {
     .where(and(eq(findingScans.slow, slow), lte(findingScans.dueAt, ctx.now()), isFree))
     .orderBy(findingScans.dueAt, findingScans.chain)
     .limit(slow ? 1 : RUNS_AT_ONCE);
+  const chains = due.map(({ chain }) => chain);
   const endMs = performance.now() + TURN_MS;
-  for (const { chain } of due) {
+  for (const chain of chains.length > 1 ? (await scanBatch(ctx, chains))[1] : chains) {
     await scanOrSetAside(ctx, chain, { deadlineMs: performance.now() + TURN_MS });
     if (performance.now() > endMs) break;
   }

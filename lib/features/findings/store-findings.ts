@@ -1,4 +1,4 @@
-import { and, eq, inArray, isNull, type SQL, sql } from "drizzle-orm";
+import { and, inArray, isNull, type SQL, sql } from "drizzle-orm";
 import { arrayOf, type Db, rowSet } from "@/db/database";
 import { findings } from "@/db/schema/findings";
 import type { Detected, FindingKind } from "@/lib/core/findings/finding";
@@ -8,23 +8,31 @@ import { sha256 } from "@/lib/server/crypto";
 
 type Holder = Pick<Chain, "id" | "ref" | "project">;
 
+const idsOf = (chains: readonly Holder[]): SQL =>
+  arrayOf(
+    chains.map(({ id }) => id),
+    "bigint",
+  );
+
+export const findingsOfRuns = (chains: readonly Holder[]): SQL => sql`${findings.chain} = any(${idsOf(chains)})`;
+
 const idOf = ({ ref }: Holder, { kind, subject }: Detected): string =>
   sha256(JSON.stringify([ref, kind, subject])).slice(0, 20);
 
 /**
- * Holds off appends and erasure while findings are written, and gives the run's record count. If the run has gone,
- * nothing is done. Findings can be worked out again, so the commit need not wait for the disk.
+ * Holds off appends and erasure while findings are written, and gives the record count of each run that has not gone.
+ * If all have, nothing is done. Findings can be worked out again, so the commit need not wait for the disk.
  */
-export function whileRunHeld(
+export function whileRunsHeld(
   ctx: Context,
-  chain: Holder,
-  work: (tx: Db, records: number) => Promise<void>,
+  chains: readonly Holder[],
+  work: (tx: Db, records: ReadonlyMap<number, number>) => Promise<void>,
 ): Promise<void> {
   return ctx.db.transaction(async (tx) => {
-    const [tip] = await tx.rows<{ records: number }>(sql`
-      select records, set_config('synchronous_commit', 'off', true)
-      from chains join runs on runs.chain = chains.id where id = ${chain.id} for share`);
-    if (tip) await work(tx, tip.records);
+    const tips = await tx.rows<{ id: number; records: number }>(sql`
+      select id, records, set_config('synchronous_commit', 'off', true) from chains join runs on runs.chain = chains.id
+      where id = any(${idsOf(chains)}) order by ref for share`);
+    if (tips.length > 0) await work(tx, new Map(tips.map(({ id, records }) => [id, records])));
   });
 }
 
@@ -47,14 +55,20 @@ export async function raise(ctx: Context, tx: Db, chain: Holder, found: readonly
       is distinct from (excluded.chain, excluded.project, excluded.kind, excluded.step, excluded.position, excluded.facts)`);
 }
 
-export async function clear(ctx: Context, tx: Db, chain: Holder, kinds: FindingKind[], where?: SQL): Promise<void> {
+export async function clear(
+  ctx: Context,
+  tx: Db,
+  chains: readonly Holder[],
+  kinds: FindingKind[],
+  where?: SQL,
+): Promise<void> {
   await tx.orm
     .update(findings)
     .set({ clearedAt: ctx.now() })
-    .where(and(eq(findings.chain, chain.id), inArray(findings.kind, kinds), isNull(findings.clearedAt), where));
+    .where(and(findingsOfRuns(chains), inArray(findings.kind, kinds), isNull(findings.clearedAt), where));
 }
 
-export function otherThan(chain: Holder, found: readonly Detected[]): SQL {
-  const ids = found.map((finding) => idOf(chain, finding));
+export function otherThan(kept: readonly (readonly [Holder, readonly Detected[]])[]): SQL {
+  const ids = kept.flatMap(([chain, found]) => found.map((finding) => idOf(chain, finding)));
   return sql`${findings.id} not in (select unnest(${arrayOf(ids, "text")}))`;
 }

@@ -1,4 +1,5 @@
 import { type SQL, sql } from "drizzle-orm";
+import type { PgColumn } from "drizzle-orm/pg-core";
 import { type Db, rowSet } from "@/db/database";
 import { type Digest, digestHex } from "@/lib/core/crypto";
 import { readRecords } from "./read-records";
@@ -8,7 +9,8 @@ import type { StoredRecord } from "./record-row";
 const probe = (wanted: SQL, match: SQL): SQL =>
   sql`select found.ctid from ${wanted}, lateral (select ctid from records where chain = r.chain and ${match} offset 0) found`;
 
-const probed = (db: Db, probes: SQL): Promise<StoredRecord[]> => readRecords(db, sql`ctid = any(array(${probes}))`);
+const probed = (db: Db, probes: SQL, orderBy?: (SQL | PgColumn)[]): Promise<StoredRecord[]> =>
+  readRecords(db, sql`ctid = any(array(${probes}))`, { orderBy });
 
 /** The records that have one of these event ids or step numbers. */
 export async function recordsNamed(
@@ -18,6 +20,21 @@ export async function recordsNamed(
   if (wanted.length === 0) return [];
   const set = rowSet(wanted, "chain bigint, id text, step int");
   return probed(db, sql`${probe(set, sql`event_id = r.id`)} union all ${probe(set, sql`step = r.step`)}`);
+}
+
+export interface Stretch {
+  chain: number;
+  start: number;
+  end: number;
+}
+
+export function recordsOfStretches(
+  db: Db,
+  stretches: readonly Stretch[],
+  orderBy?: (SQL | PgColumn)[],
+): Promise<StoredRecord[]> {
+  const wanted = rowSet(stretches, 'chain bigint, start int, "end" int');
+  return probed(db, probe(wanted, sql`position between r.start and r."end"`), orderBy);
 }
 
 /** Every record of the steps that carry these keys. */

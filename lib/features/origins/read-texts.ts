@@ -9,25 +9,40 @@ import type { Context } from "@/lib/server/context";
 
 const BYTES_AT_ONCE = 256 * 1024;
 
+export const tracedBytes = (record: LedgerRecord): number => tracedContent(record)?.size ?? 0;
+
 /** Cuts records into groups whose traced content is small enough to fetch and read in one go. */
 export const inGroups = <Item extends LedgerRecord>(records: readonly Item[]): Generator<Item[]> =>
-  partsOf(records, BYTES_AT_ONCE, (record) => tracedContent(record)?.size ?? 0);
+  partsOf(records, BYTES_AT_ONCE, tracedBytes);
 
-/** The traced content of each record that is still live, by position, and when the first of it expires. */
-export async function readTexts(
-  ctx: Context,
-  run: Run,
-  records: readonly LedgerRecord[],
-): Promise<{ texts: Map<number, string>; untilMs: number }> {
-  const traced = referencesOf(run, records).filter(({ ref, record }) => ref === tracedContent(record));
-  const live = await liveReferences(ctx, ctx.db, traced);
-  const texts = new Map<number, string>();
-  let untilMs = Number.POSITIVE_INFINITY;
-  for (const { ref, record } of traced) {
-    const found = live.get(ref);
-    if (!found) continue;
-    texts.set(record.position, decodeText(found.bytes));
-    untilMs = Math.min(untilMs, found.untilMs);
-  }
-  return { texts, untilMs };
+interface Texts {
+  /** The traced content of each record that is still live, by position. */
+  texts: Map<number, string>;
+  /** When the first of it expires. */
+  untilMs: number;
 }
+
+/** For some records of each of several runs of one project. */
+export async function readTextsAcross(
+  ctx: Context,
+  wanted: readonly { run: Run; records: readonly LedgerRecord[] }[],
+): Promise<Texts[]> {
+  const ofRuns = wanted.map(({ run, records }) =>
+    referencesOf(run, records).filter(({ ref, record }) => ref === tracedContent(record)),
+  );
+  const live = await liveReferences(ctx, ctx.db, ofRuns.flat());
+  return ofRuns.map((traced) => {
+    const texts = new Map<number, string>();
+    let untilMs = Number.POSITIVE_INFINITY;
+    for (const { ref, record } of traced) {
+      const found = live.get(ref);
+      if (!found) continue;
+      texts.set(record.position, decodeText(found.bytes));
+      untilMs = Math.min(untilMs, found.untilMs);
+    }
+    return { texts, untilMs };
+  });
+}
+
+export const readTexts = async (ctx: Context, run: Run, records: readonly LedgerRecord[]): Promise<Texts> =>
+  (await readTextsAcross(ctx, [{ run, records }]))[0] as Texts;

@@ -1,5 +1,6 @@
 import { setImmediate as yieldToRequests } from "node:timers/promises";
 import { isRecordOf, type LedgerRecord } from "@/lib/core/ledger/record";
+import type { ArgumentValue } from "@/lib/core/origins/argument-values";
 import { createOriginIndex, type Moment, type TracedValue } from "@/lib/core/origins/origin-index";
 import { sourceOf, tracedContent } from "@/lib/core/origins/sources";
 import { DAY_MS } from "@/lib/core/retention";
@@ -22,11 +23,11 @@ export class Tracer {
   private position = 0;
   private firstUnread = Number.POSITIVE_INFINITY;
 
-  /** `revision` is that of the project's retention rules, taken before any content is read. */
+  /** `revision` is that of the project's retention rules, taken before any content is read. Without it, do not keep this. */
   constructor(
     readonly project: string,
-    private readonly revision: string | undefined,
-    private untilMs: number,
+    private readonly revision?: string,
+    private untilMs = 0,
   ) {}
 
   /** Whether something that it has read may since have expired or been erased, through any server. */
@@ -44,9 +45,7 @@ export class Tracer {
       for (const group of inGroups(batch)) {
         const { texts, untilMs } = await readTexts(ctx, run, group);
         this.untilMs = Math.min(this.untilMs, untilMs);
-        for (const record of group) {
-          for (const _part of this.read(record, texts.get(record.position))) await yieldToRequests();
-        }
+        await this.readAll(group, texts);
         if (this.position < position && performance.now() > deadlineMs) return false;
         await yieldToRequests();
       }
@@ -54,9 +53,16 @@ export class Tracer {
     return true;
   }
 
-  trace({ position }: CallRecord, argsText: string): TracedValue[] {
+  /** The run's next records, with their traced content by position. */
+  async readAll(records: readonly LedgerRecord[], texts: ReadonlyMap<number, string>): Promise<void> {
+    for (const record of records) {
+      for (const _part of this.read(record, texts.get(record.position))) await yieldToRequests();
+    }
+  }
+
+  trace({ position }: CallRecord, args: string | readonly ArgumentValue[]): TracedValue[] {
     const moment = this.moments.get(position);
-    return moment ? this.index.trace(argsText, moment) : [];
+    return moment ? this.index.trace(args, moment) : [];
   }
 
   /** Whether every source before a position could be searched. */

@@ -1,7 +1,8 @@
 import { type SQL, sql } from "drizzle-orm";
 import type { Db } from "@/db/database";
 import { probesOf } from "@/lib/core/search/signature";
-import { SEGMENT_RECORDS, type Stretch } from "./read-stretches";
+import type { Stretch } from "@/lib/features/ledger/look-up-records";
+import { SEGMENT_RECORDS } from "./read-stretches";
 
 const RUNS_AT_ONCE = 500;
 

@@ -1,4 +1,4 @@
-import { eq, sql } from "drizzle-orm";
+import { eq, inArray, sql } from "drizzle-orm";
 import { type Db, rowSet } from "@/db/database";
 import { searchProgress, searchSegments } from "@/db/schema/search";
 import { chainsUnseenBy, type Follower } from "@/lib/features/ledger/outbox";
@@ -25,19 +25,19 @@ export const searchFollower: Follower = {
 };
 
 /** Taking the row first waits for indexing under way, which may have read the content while it was live. */
-async function startOver(ctx: Context, tx: Db, chain: number): Promise<void> {
+async function startOver(ctx: Context, tx: Db, chains: number[]): Promise<void> {
   const set = { indexed: 0, dueAt: ctx.now() };
   await tx.orm
     .insert(searchProgress)
-    .values({ chain, ...set })
+    .values(chains.toSorted((a, b) => a - b).map((chain) => ({ chain, ...set })))
     .onConflictDoUpdate({ target: searchProgress.chain, set });
-  await tx.orm.delete(searchSegments).where(eq(searchSegments.chain, chain));
+  await tx.orm.delete(searchSegments).where(inArray(searchSegments.chain, chains));
 }
 
 export const derivedSearch: Derived = {
   name: "search",
   async purge(ctx, tx, chain, gone) {
-    await startOver(ctx, tx, chain);
+    await startOver(ctx, tx, [chain]);
     if (gone === "records") await tx.orm.delete(searchProgress).where(eq(searchProgress.chain, chain));
   },
   rebuild: startOver,

@@ -4,10 +4,11 @@ import { runs } from "@/db/schema/runs";
 import { searchProgress, searchSegments } from "@/db/schema/search";
 import { partsOf } from "@/lib/core/parts";
 import { SignatureBuilder } from "@/lib/core/search/signature";
+import type { Stretch } from "@/lib/features/ledger/look-up-records";
 import { type Run, selectRuns } from "@/lib/features/runs/find-run";
 import type { Context } from "@/lib/server/context";
 import type { Job } from "@/lib/server/jobs";
-import { bytesAt, type Place, placesIn, SEGMENT_RECORDS, type Stretch, withTexts } from "./read-stretches";
+import { bytesAt, type Place, placesIn, SEGMENT_RECORDS, withTexts } from "./read-stretches";
 
 const RUNS_AT_ONCE = 50;
 const RECORDS_AT_ONCE = 512;

@@ -1,6 +1,6 @@
 import { setImmediate as yieldToRequests } from "node:timers/promises";
-import { desc, sql } from "drizzle-orm";
-import { type Db, rowSet } from "@/db/database";
+import { desc } from "drizzle-orm";
+import type { Db } from "@/db/database";
 import { records } from "@/db/schema/ledger";
 import { decodeText } from "@/lib/core/content/encode";
 import { type ContentField, contentFields } from "@/lib/core/content/fields";
@@ -9,18 +9,12 @@ import { isDigest } from "@/lib/core/crypto";
 import { partsOf } from "@/lib/core/parts";
 import type { Holder } from "@/lib/features/content/holdings";
 import { liveReferences } from "@/lib/features/content/live-bytes";
-import { readRecords } from "@/lib/features/ledger/read-records";
+import { recordsOfStretches, type Stretch } from "@/lib/features/ledger/look-up-records";
 import type { StoredRecord } from "@/lib/features/ledger/record-row";
 import type { Context } from "@/lib/server/context";
 
 export const SEGMENT_RECORDS = 256;
 const BYTES_AT_ONCE = 1024 * 1024;
-
-export interface Stretch {
-  chain: number;
-  start: number;
-  end: number;
-}
 
 /** A record with its references to content. */
 export interface Place {
@@ -30,13 +24,7 @@ export interface Place {
 
 /** The records of these stretches: the newest run first, and each run from its start. */
 export async function placesIn(db: Db, stretches: readonly Stretch[]): Promise<Place[]> {
-  const wanted = rowSet(stretches, 'chain bigint, start int, "end" int');
-  const found = await readRecords(
-    db,
-    sql`ctid = any(array(select found.ctid from ${wanted}, lateral (select ctid from records
-      where chain = r.chain and position between r.start and r."end" offset 0) found))`,
-    { orderBy: [desc(records.chain), records.position] },
-  );
+  const found = await recordsOfStretches(db, stretches, [desc(records.chain), records.position]);
   // An altered record may hold anything where a reference should be.
   return found.map((record) => ({
     record,
@@ -55,7 +43,7 @@ export async function* withTexts(
 ): AsyncGenerator<{ places: Place[]; texts: Map<ContentRef, string> }> {
   for (const places of partsOf(all, BYTES_AT_ONCE, bytesAt)) {
     const wanted = places.flatMap(({ record, fields }) =>
-      fields.map((field) => ({ ...field, record, holder: holders.get(record.chain) as Holder })),
+      fields.map((field) => Object.assign({ record, holder: holders.get(record.chain) as Holder }, field)),
     );
     const live = await liveReferences(ctx, db, wanted);
     yield { places, texts: new Map([...live].map(([ref, { bytes }]) => [ref, decodeText(bytes)])) };

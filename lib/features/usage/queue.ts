@@ -18,12 +18,13 @@ export const usageFollower: Follower = {
   follow: (_ctx, tx, changes) => markDue(tx, [...new Set(changes.map(({ chain }) => chain))]),
 };
 
-async function takeOut(tx: Db, chain: number): Promise<void> {
+async function takeOut(tx: Db, chains: readonly number[]): Promise<void> {
   await lockUsage(tx);
-  for (const figures of [COSTS, RULES]) await addToDays(tx, figures, linesOfRuns(figures, [chain]), -1);
+  for (const figures of [COSTS, RULES]) await addToDays(tx, figures, linesOfRuns(figures, chains), -1);
+  const isTheirs = sql`chain = any(${arrayOf(chains, "bigint")})`;
   await tx.rows(sql`
-    with costs as (delete from run_costs where chain = ${chain}), rules as (delete from run_rules where chain = ${chain})
-    delete from usage_runs where chain = ${chain}`);
+    with costs as (delete from run_costs where ${isTheirs}), rules as (delete from run_rules where ${isTheirs})
+    delete from usage_runs where ${isTheirs}`);
 }
 
 async function sumDaysAgain(tx: Db): Promise<void> {
@@ -39,12 +40,12 @@ export const derivedUsage: Derived = {
 
   /** Nothing here is made from content. */
   async purge(_ctx, tx, chain, gone) {
-    if (gone === "records") await takeOut(tx, chain);
+    if (gone === "records") await takeOut(tx, [chain]);
   },
 
-  async rebuild(_ctx, tx, chain) {
-    await takeOut(tx, chain);
-    await markDue(tx, [chain]);
+  async rebuild(_ctx, tx, chains) {
+    await takeOut(tx, chains);
+    await markDue(tx, chains);
   },
 
   finishRebuild: (ctx) => ctx.db.transaction(sumDaysAgain),

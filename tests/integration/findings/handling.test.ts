@@ -24,7 +24,7 @@ test("a decision needs a reason, is audited, and survives a rebuild with its ass
   await responder.send("PUT", `/findings/${id}/assignee`, { assignee });
 
   await store.rows(`update findings set step = 9 where id = '${id}'`);
-  await store.ctx.db.transaction((tx) => derivedFindings.rebuild(store.ctx, tx, chain));
+  await store.ctx.db.transaction((tx) => derivedFindings.rebuild(store.ctx, tx, [chain]));
   const kept = [{ id, step: 2, status: "dismissed", assignee: { id: assignee } }];
   expect((await store.key.get(`/runs/${ref}/findings`)).body.items).toMatchObject(kept);
   expect((await responder.get("/findings?assignee=me")).body.items).toMatchObject(kept);

@@ -1,6 +1,7 @@
 import { afterEach, expect, test } from "vitest";
 import { catchUpFindings, FINDING_JOBS } from "@/lib/features/findings/scan-jobs";
 import { scanRun } from "@/lib/features/findings/scan-run";
+import { scanTogether } from "@/lib/features/findings/scan-together";
 import { runOf } from "@/tests/support/events";
 import { ACCOUNT, PLANTED, steeredRun, transcript, write } from "@/tests/support/findings";
 import { storeForFile } from "@/tests/support/store";
@@ -103,4 +104,32 @@ test("a run whose reading fails is counted as failed and holds up no other", asy
   expect(await kindsOf(sound.ref)).toEqual(["untrusted_flow"]);
   expect(await list()).toMatchObject({ failed: 1, waiting: 0 });
   expect((await store.key.get(`/runs/${damaged.ref}/findings`)).body.complete).toBe(false);
+});
+
+test("runs that are scanned together get the findings that each gets alone", async () => {
+  const shapes = [0, 1, 2, 3].map((shape) => () => {
+    const { run, events } = steeredRun();
+    const twice = [3, 4].flatMap((step) => [run.step(step, write("refund", { order: 7 })), run.result(step)]);
+    const large = [run.step(3), run.result(3, { result: { text: "filler ".repeat(200_000) } })];
+    const more = [[], twice, [...large, run.step(4, write("refund", { to: ACCOUNT }))], twice][shape];
+    return shape === 3 ? [...events, ...more] : [...events, ...more, run.ended(shape === 0 ? 2 : 4)];
+  });
+  const recordAll = async () => {
+    const refs = [];
+    for (const events of shapes) refs.push((await store.key.record(events())).ref);
+    return refs;
+  };
+  const stored = async (refs) => {
+    const rows = await store.rows(`select ref, kind, step, position, facts from findings join chains on chains.id = chain
+      order by position, kind`);
+    return refs.map((ref) => rows.filter((row) => row.ref === ref).map((row) => ({ ...row, ref: null })));
+  };
+  const [alone, together] = [await recordAll(), await recordAll()];
+  for (const ref of alone) await scanRun(store.ctx, await chainOf(ref));
+  const chains = await Promise.all(together.map(chainOf));
+  expect(await scanTogether(store.ctx, chains, false)).toEqual({ scanned: chains.slice(0, 2), large: [chains[2]] });
+  await catchUpFindings(store.ctx);
+  const expected = await stored(alone);
+  expect(expected[1].map(({ kind }) => kind)).toEqual(expect.arrayContaining(["untrusted_flow", "duplicate_effect"]));
+  expect(await stored(together)).toEqual(expected);
 });
