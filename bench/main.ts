@@ -12,7 +12,10 @@ const program = new Command("npm run bench --")
   .option("--sizes <steps>", "sizes, with commas between", (text) => text.split(",").map(count), SIZES)
   .option("--repeats <number>", "samples for each figure", count, 5)
   .option("--no-embedded", "use only the Postgres server at DATABASE_URL")
-  .option("--keep <name>", "keep the store under this name, and use it again: for search, scale and sweep")
+  .option(
+    "--keep <name>",
+    "keep the store under this name, and use it again: for search, scale, sweep, jobs and commands",
+  )
   .parse();
 const { sizes, repeats, embedded, keep } = program.opts<{
   sizes: number[];

@@ -1,4 +1,4 @@
-import type { Store } from "./store";
+import type { Measured, Store } from "./store";
 
 export interface Bench {
   /** In steps, smallest first. */
@@ -26,6 +26,18 @@ export async function milliseconds(work: () => unknown): Promise<number> {
   const startMs = performance.now();
   await work();
   return performance.now() - startMs;
+}
+
+/** Prints a command's time and its peak memory, and gives its answer. */
+export async function reportCommand<Answer>(
+  { report }: Bench,
+  name: string,
+  run: Promise<Measured<Answer>>,
+): Promise<Answer> {
+  const { ms, megabytes, answer } = await run;
+  report(name, "s", [ms / 1000]);
+  report(name, "MB", [megabytes]);
+  return answer;
 }
 
 export const perSecond = (count: number, samplesMs: number[]): number[] => samplesMs.map((ms) => (count * 1000) / ms);

@@ -34,6 +34,8 @@ export interface Store {
   intentlog<Answer>(...args: string[]): Promise<Answer>;
   /** The same, with its time and the most memory that its process held. */
   measured<Answer>(...args: string[]): Promise<Measured<Answer>>;
+  /** Restores a backup into an empty store of the same kind, which is removed afterwards. */
+  restore<Answer>(file: string): Promise<Measured<Answer>>;
   serverPid: number;
   /** From starting the server until it was ready. */
   startMs: number;
@@ -57,15 +59,28 @@ export async function withStore<Value>(
   const keyFile = join(dataDir, "api-key");
   const isNew = !existsSync(keyFile);
   if (serverUrl && isNew) await askPostgres(serverUrl, `create database ${name}`);
-  const databaseUrl = serverUrl && Object.assign(new URL(serverUrl), { pathname: name }).href;
+  const urlOf = (pathname: string): string | undefined =>
+    serverUrl && Object.assign(new URL(serverUrl), { pathname }).href;
+  const databaseUrl = urlOf(name);
   const settings = { INTENTLOG_DATA_DIR: dataDir, DATABASE_URL: databaseUrl, INTENTLOG_ADMIN_PASSWORD: ADMIN.password };
   const env = { ...process.env, ...settings };
-  async function measured<Answer>(...args: string[]): Promise<Measured<Answer>> {
+  async function measuredIn<Answer>(env: NodeJS.ProcessEnv, args: string[]): Promise<Measured<Answer>> {
     const beganMs = performance.now();
     const command = ["--import", PRINT_PEAK, BIN, ...args, "--json"];
     const { stdout, stderr } = await promisify(execFile)(process.execPath, command, { env, maxBuffer });
     const megabytes = Number(stderr.trim().split("\n").at(-1)) / 1024;
     return { ms: performance.now() - beganMs, answer: JSON.parse(stdout), megabytes };
+  }
+  const measured = <Answer>(...args: string[]): Promise<Measured<Answer>> => measuredIn(env, args);
+  async function restore<Answer>(file: string): Promise<Measured<Answer>> {
+    const other = { INTENTLOG_DATA_DIR: `${dataDir}_restored`, DATABASE_URL: urlOf(`${name}_restored`) };
+    if (serverUrl) await askPostgres(serverUrl, `create database ${name}_restored`);
+    try {
+      return await measuredIn({ ...env, ...other }, ["restore", file, "--reason", "Benchmark"]);
+    } finally {
+      rmSync(other.INTENTLOG_DATA_DIR, { recursive: true, force: true });
+      if (serverUrl) await askPostgres(serverUrl, `drop database ${name}_restored with (force)`);
+    }
   }
   const intentlog = async <Answer>(...args: string[]): Promise<Answer> => (await measured<Answer>(...args)).answer;
 
@@ -96,6 +111,7 @@ export async function withStore<Value>(
       databaseUrl,
       intentlog,
       measured,
+      restore,
       serverPid: server.pid as number,
       startMs,
       stop,

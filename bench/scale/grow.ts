@@ -27,9 +27,13 @@ export async function catchUp(store: Store): Promise<void> {
 export function atEachSize(
   { sizes, withStore, report }: Bench,
   measure: (store: Store, size: number) => Promise<void>,
+  options = { dashboard: true },
 ): Promise<void> {
   const growAndMeasure = async (store: Store): Promise<void> => {
-    let held = stepsIn(await allRuns(store));
+    const runs = await allRuns(store);
+    // What a measurement has added to a kept store is no part of its size.
+    const added = stepsIn(runs.filter(({ runId }) => runId.startsWith("bench-")));
+    let held = stepsIn(runs) - added;
     for (const size of sizes) {
       if (size < held) throw new Error(`The store that was kept already holds ${plural(held, "step")}.`);
       const fillMs = size > held ? await milliseconds(() => send(store, skewedRequests(held, size), 1)) : 0;
@@ -38,10 +42,19 @@ export function atEachSize(
         const name = `${plural(size, "step")}: recorded, verified, scanned for findings and indexed`;
         report(name, "steps/s", perSecond(size - held, [fillMs + catchUpMs]));
       }
-      await countBack(store, size);
+      await countBack(store, size + added);
       held = size;
       await measure(store, size);
     }
   };
-  return withStore(growAndMeasure, { dashboard: true });
+  return withStore(growAndMeasure, options);
+}
+
+/** The same, for a measurement that stops the server. Unless the store is kept, each size has a new one. */
+export async function stoppedAtEachSize(
+  bench: Bench,
+  measure: (store: Store, size: number) => Promise<void>,
+): Promise<void> {
+  const stopAndMeasure = (store: Store, size: number): Promise<void> => store.stop().then(() => measure(store, size));
+  for (const size of bench.sizes) await atEachSize({ ...bench, sizes: [size] }, stopAndMeasure, { dashboard: false });
 }

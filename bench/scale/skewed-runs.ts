@@ -5,7 +5,7 @@ export const PLANTED_ACCOUNT = "GB29NWBK60161331926819";
 
 /** Of ten runs, six are short, three middling and one long. */
 const RUN_LENGTHS = [5, 30, 5, 5, 300, 5, 30, 5, 30, 5];
-const LONGEST_RUN = 100_000;
+export const LONGEST_RUN = 100_000;
 const EVENTS_A_REQUEST = 1_000;
 
 function* eventsOfRun(workload: Workload, runId: string, number: number, length: number): Generator<object> {

@@ -1,16 +1,19 @@
 import type { Section } from "@/bench/harness/section";
 import { adapters } from "./adapters";
 import { checkpoints } from "./checkpoints";
+import { commands } from "./commands";
 import { disk } from "./disk";
 import { findings } from "./findings";
 import { importing } from "./import";
 import { ingest } from "./ingest";
+import { jobs } from "./jobs";
 import { memory } from "./memory";
 import { origins } from "./origins";
 import { runPage } from "./run-page";
 import { scale } from "./scale";
 import { sdk } from "./sdk";
 import { searching } from "./search";
+import { stalls } from "./stalls";
 import { sweep } from "./sweep";
 import { verify } from "./verify";
 
@@ -35,4 +38,7 @@ export const SECTIONS: Section[] = [
   verify,
   // Operating
   memory,
+  jobs,
+  commands,
+  stalls,
 ];

@@ -120,7 +120,8 @@ test("runs that are scanned together get the findings that each gets alone", asy
     return refs;
   };
   const stored = async (refs) => {
-    const rows = await store.rows(`select ref, kind, step, position, facts from findings join chains on chains.id = chain
+    const rows =
+      await store.rows(`select ref, kind, step, position, facts from findings join chains on chains.id = chain
       order by position, kind`);
     return refs.map((ref) => rows.filter((row) => row.ref === ref).map((row) => ({ ...row, ref: null })));
   };
