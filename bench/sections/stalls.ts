@@ -19,11 +19,14 @@ type Probes = Record<string, () => Promise<unknown>>;
 async function probesOf(store: Store): Promise<Probes> {
   const cookies = await withBrowser((browser) => signIn(browser, store));
   const headers = { cookie: cookies.map(({ name, value }) => `${name}=${value}`).join("; ") };
+  // The page's own address names the project.
+  const { url } = await fetch(`${store.url}/runs`, { headers });
+  assert.equal(new URL(url).pathname, "/runs");
   let runs = 0;
   const started = (): object => ({ id: "start", type: "run.started", taskId: "probe", goal: { text: "Look it up" } });
   return {
     "a small ingest request": () => store.api.post("/events", { events: [{ runId: `probe-${++runs}`, ...started() }] }),
-    "the Runs page": () => fetchText(`${store.url}/runs`, { headers, redirect: "error" }),
+    "the Runs page": () => fetchText(url, { headers, redirect: "error" }),
   };
 }
 

@@ -23,20 +23,20 @@ export async function recordAudit(
   ctx: Context,
   tx: Db,
   actor: Pick<Actor, "kind" | "id" | "project">,
-  entry: AuditEntry,
+  ...entries: AuditEntry[]
 ): Promise<void> {
   const { project } = actor;
   const ref = auditRef(project);
-  const chain = (await lockChains(tx, [{ project, ref }])).get(ref) as Chain;
+  let chain = (await lockChains(tx, [{ project, ref }])).get(ref) as Chain;
 
   const preparer = preparerFor(ctx, project);
-  const note = entry.note === undefined ? undefined : takeContent({ text: entry.note }, preparer);
-  const event: AuditEvent = { ...entry, type: "audit", id: String(chain.records + 1), note };
-  const record = nextRecord(chain, { receivedAt: ctx.now().toISOString(), sender: senderOf(actor), event }, sha256);
-  const contents = note ? [{ ref: note, use: { contentClass: "audit" as const, tool: null, earlierTools: [] } }] : [];
-
-  await writeTogether(tx, [
-    ...chainWrites([{ chain: advance(chain, record), added: [{ record, entry: null }] }]),
-    ...contentWrites([{ chain: chain.id, record, contents, bodies: preparer.bodies }]),
-  ]);
+  const added = entries.map((entry) => {
+    const note = entry.note === undefined ? undefined : takeContent({ text: entry.note }, preparer);
+    const event: AuditEvent = { ...entry, type: "audit", id: String(chain.records + 1), note };
+    const record = nextRecord(chain, { receivedAt: ctx.now().toISOString(), sender: senderOf(actor), event }, sha256);
+    const contents = note ? [{ ref: note, use: { contentClass: "audit" as const, tool: null, earlierTools: [] } }] : [];
+    chain = advance(chain, record);
+    return { chain: chain.id, record, entry: null, contents, bodies: preparer.bodies };
+  });
+  await writeTogether(tx, [...chainWrites([{ chain, added }]), ...contentWrites(added)]);
 }

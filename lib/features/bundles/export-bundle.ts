@@ -81,13 +81,11 @@ export async function exportBundle(
   requireSound(log);
   const results = await verifyFirst(ctx, chains, includeBroken);
   await ledgerTransaction(ctx, async (tx) => {
-    for (const { project, ref } of chains.toSorted((a, b) => (a.project < b.project ? -1 : 1))) {
-      await recordAudit(
-        ctx,
-        tx,
-        { ...actor, project },
-        { action: "bundle.exported", target: ref, details: { content }, note: reason },
-      );
+    for (const project of [...new Set(chains.map(({ project }) => project))].sort()) {
+      const entries = chains
+        .filter((chain) => chain.project === project)
+        .map(({ ref }) => ({ action: "bundle.exported", target: ref, details: { content }, note: reason }));
+      await recordAudit(ctx, tx, { ...actor, project }, ...entries);
     }
   });
 

@@ -70,11 +70,12 @@ export async function sweepBatch(
   { dryRun = false } = {},
 ): Promise<Swept & { next: SweepCursor | null }> {
   const history = await policyHistory(ctx.db, actor.project);
-  const due =
-    history.length > 0 ? oneBatchOf(await dueRuns(ctx.db, actor.project, history, cursor.chain, ctx.now())) : [];
+  const found = history.length > 0 ? await dueRuns(ctx.db, actor.project, history, cursor.chain, ctx.now()) : undefined;
+  const due = oneBatchOf(found?.due ?? []);
   if (due.length === 0) {
-    if (!dryRun) await expireComments(ctx, actor.project);
-    return { pieces: 0, bytes: 0, removedRuns: 0, next: null };
+    const next = found?.beyond ? { chain: found.beyond } : null;
+    if (!next && !dryRun) await expireComments(ctx, actor.project);
+    return { pieces: 0, bytes: 0, removedRuns: 0, next };
   }
   const plan = dryRun
     ? await planBatch(ctx.db, due, cursor, ctx.now())

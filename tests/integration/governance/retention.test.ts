@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { DAY_MS } from "@/lib/core/retention";
+import { RUNS_LOOKED_AT } from "@/lib/features/sweep/due-runs";
 import { sweepBatch } from "@/lib/features/sweep/sweep-batch";
 import { runOf } from "../../support/events";
 import { governedForEachTest, REVIEW } from "../../support/governance";
@@ -105,6 +106,18 @@ test("a sweep that stops inside a large run has purged what was derived, raises 
   expect([first.pieces, purged]).toEqual([2_000, ["content"]]);
   expect(await store.failures()).toEqual([]);
   expect(await store.sweep()).toMatchObject({ pieces: 701 });
+});
+
+test("a sweep passes a bounded number of waiting runs a turn, and reaches a due run behind them", async () => {
+  await store.key.record(Array.from({ length: RUNS_LOOKED_AT }, () => runOf().started()));
+  await record();
+  store.pass(31);
+  await store.rows(`insert into sweep_schedule (chain, due_at, records, policy_version)
+    select id, '9999-01-01', records, 1 from chains join runs on chain = id where steps = 0`);
+  const actor = await store.key.actor();
+  const first = await sweepBatch(store.ctx, actor, { chain: 0 });
+  expect(first.pieces).toBe(0);
+  expect((await sweepBatch(store.ctx, actor, first.next)).pieces).toBeGreaterThan(0);
 });
 
 test("bytes that a run is sent again count from then, and the run still verifies once they expire", async () => {
