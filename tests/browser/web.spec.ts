@@ -46,6 +46,24 @@ test("each page has a nonce of its own, whatever the request says, and no page i
   expect(nonces.size).toBe(4);
 });
 
+test("scripts come compressed and may be cached, and no other file can be reached by their path", async ({
+  request,
+}) => {
+  const script = /src="(\/_next\/static\/[^"]+\.js)"/.exec(await (await request.get("/sign-in")).text())![1]!;
+  const [packed, plain] = [
+    await request.get(script),
+    await request.get(script, { headers: { "accept-encoding": "" } }),
+  ];
+  expect(packed.headers()).toMatchObject({ "content-encoding": "gzip", "x-content-type-options": "nosniff" });
+  expect(packed.headers()["cache-control"]).toContain("immutable");
+  expect(plain.headers()["content-encoding"]).toBeUndefined();
+  expect(await packed.text()).toBe(await plain.text());
+  for (const path of ["none.js", "..%2FBUILD_ID", "%2e%2e%2fBUILD_ID", "chunks"]) {
+    const response = await request.get(`/_next/static/${path}`);
+    expect([response.status(), response.headers()["cache-control"]]).toEqual([404, undefined]);
+  }
+});
+
 test("a write with a person's cookie is refused from any other origin", async ({ page, project, server }) => {
   await project.signIn(page);
   const open = (origin: string) =>

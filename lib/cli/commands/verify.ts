@@ -53,7 +53,7 @@ async function checkBundle(path: string, keyPath: string, options: Options): Pro
     import("@/lib/server/crypto"),
   ]);
   const keys = readKeySet(await readSmallText(keyPath, "the key file"));
-  const bytes = Readable.toWeb((await openInput(path, "the bundle")).createReadStream());
+  const bytes = Readable.toWeb((await openInput(path, "the bundle")).createReadStream({ highWaterMark: 1024 * 1024 }));
   const report = await verifyBundle(bytes as ReadableStream<Uint8Array>, keys, primitives);
   const { ok, runs, files, failures } = report;
   print(options, report, [
