@@ -49,6 +49,9 @@ export function longestDays(rules: RetentionRules, contentClass: ContentClass): 
   return Math.max(...tools.map((tool) => windowDays(rules, { contentClass, tool, earlierTools: [] })));
 }
 
+export const longestContentDays = ({ contentDays, exceptions }: RetentionRules): number =>
+  Math.max(...Object.values(contentDays), ...exceptions.map(({ days }) => days));
+
 /** A stretch during which a hold stood, in time or in audit positions. It has no end until the hold is released. */
 export interface Span {
   from: number;

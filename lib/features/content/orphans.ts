@@ -1,9 +1,11 @@
-import { eq, isNotNull, isNull, lt, or } from "drizzle-orm";
+import { eq, isNotNull, isNull, lt, or, sql } from "drizzle-orm";
+import { rowSet } from "@/db/database";
 import { objectScans } from "@/db/schema/content";
 import { projects } from "@/db/schema/projects";
-import { DAY_MS } from "@/lib/core/retention";
+import { DAY_MS, longestContentDays } from "@/lib/core/retention";
 import { isBackingUp } from "@/lib/features/backup/under-way";
 import { fenceAppends, lockGovernance } from "@/lib/features/retention/clock";
+import { policyHistory } from "@/lib/features/retention/policy-history";
 import type { Context } from "@/lib/server/context";
 import type { Job } from "@/lib/server/jobs";
 import { contentBucket, deleteDoomed, unreferenced } from "./objects";
@@ -12,6 +14,24 @@ import { contentBucket, deleteDoomed, unreferenced } from "./objects";
 const SETTLED_MS = 10 * 60_000;
 
 const CONTENT_KEY = /^[^/]+\/[0-9a-f]{32}\/[0-9a-f]{24}$/;
+
+/**
+ * A copy of the database, such as a snapshot restored for a drill, has no rows for what came after it was taken.
+ * So a missing row counts only if the run has been heard from since, or if the object is past every window anyway.
+ */
+async function judgeable(
+  ctx: Context,
+  project: string,
+  objects: readonly { key: string; modifiedAt: Date }[],
+): Promise<string[]> {
+  const days = Math.max(0, ...(await policyHistory(ctx.db, project)).slice(-1).map(longestContentDays));
+  const outlived = new Date(ctx.now().getTime() - days * DAY_MS).toISOString();
+  const rows = await ctx.db.rows<{ key: string }>(sql`
+    select key from ${rowSet(objects, 'key text, "modifiedAt" timestamptz')}
+    where "modifiedAt" < ${outlived}::text::timestamptz or "modifiedAt" < (
+      select last_heard_at from chains join runs on runs.chain = chains.id where ref = split_part(key, '/', 2))`);
+  return rows.map(({ key }) => key);
+}
 
 async function removeOrphans(ctx: Context, project: string, keys: readonly string[]): Promise<void> {
   const suspects = await unreferenced(ctx.db, keys);
@@ -44,12 +64,10 @@ export const reapOrphans: Job = {
 
     const { project } = scan;
     const { objects, more } = await contentBucket(ctx).list(`${project}/`, scan.after ?? undefined);
-    const settled = objects.filter(({ modifiedAt }) => now.getTime() - modifiedAt.getTime() > SETTLED_MS);
-    await removeOrphans(
-      ctx,
-      project,
-      settled.map(({ key }) => key).filter((key) => CONTENT_KEY.test(key)),
+    const settled = objects.filter(
+      ({ key, modifiedAt }) => CONTENT_KEY.test(key) && now.getTime() - modifiedAt.getTime() > SETTLED_MS,
     );
+    await removeOrphans(ctx, project, await judgeable(ctx, project, settled));
     const moved = { after: more ? objects.at(-1)?.key : null, movedAt: now };
     await ctx.db.orm
       .insert(objectScans)

@@ -79,12 +79,27 @@ describe.runIf(S3_URL)("with content on S3", () => {
     await store.key.record([kept.started()]);
     await contentBucket(store.ctx).put(`${store.project}/not-ours`, "");
     const wanted = await store.objects();
-    await failCommit(runOf().whole(1));
+    await failCommit([kept.step(1), kept.result(1)]);
     await store.runJobs();
-    expect(await store.objects()).toHaveLength(6);
+    expect(await store.objects()).toHaveLength(5);
     store.pass(1.1);
+    await store.key.record([kept.ended(0)]);
     await store.runJobs();
     expect(await store.objects()).toEqual(wanted);
+  });
+
+  test("a database that never saw some commits, as a copy would not, spares their objects for the longest window", async () => {
+    const open = runOf();
+    store.pass(-0.1);
+    await store.key.record([open.started()]);
+    await failCommit([open.step(1)]);
+    await failCommit(runOf().whole(1));
+    store.pass(29);
+    await store.runJobs();
+    expect(await store.objects()).toHaveLength(7);
+    store.pass(2);
+    await store.runJobs();
+    expect(await store.objects()).toEqual([]);
   });
 
   test("an append that loses a race takes its objects back", async () => {
