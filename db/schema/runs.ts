@@ -30,6 +30,8 @@ export const runs = pgTable(
     index("runs_by_start").on(table.project, table.startedAt, table.chain),
     index("runs_by_outcome").on(table.project, table.outcome, table.startedAt, table.chain),
     index("runs_with_gaps").on(table.project, table.startedAt, table.chain).where(sql`has_gaps`),
+    index("runs_with_denials").on(table.project, table.startedAt, table.chain).where(sql`denials > 0`),
+    index("runs_with_errors").on(table.project, table.startedAt, table.chain).where(sql`errors > 0`),
     index("runs_in_question").on(table.integrity, table.chain).where(sql`integrity <> 'verified'`),
   ],
 );

@@ -1,0 +1,2 @@
+CREATE INDEX "runs_with_denials" ON "runs" USING btree ("project","started_at","chain") WHERE denials > 0;--> statement-breakpoint
+CREATE INDEX "runs_with_errors" ON "runs" USING btree ("project","started_at","chain") WHERE errors > 0;
