@@ -33,6 +33,8 @@ const OUTCOME_COLOURS: Record<Outcome, string> = {
   running: "accent",
   waiting: "accent-2",
   halted: "warn-2",
+  resume_refused: "refused",
+  restart_required: "refused-2",
   stopped_reporting: "warn",
   error: "danger",
   timeout: "danger-2",

@@ -156,6 +156,8 @@ const OPEN_ENDS: Partial<Record<RunSummary["outcome"], [LucideIcon, Tone, string
   running: [Radio, "accent", "Still running"],
   waiting: [CirclePause, "accent", "Waiting to resume"],
   halted: [CirclePause, "warn", "Halted until a resume is approved"],
+  resume_refused: [CirclePause, "warn", "Stopped: its resume was refused"],
+  restart_required: [CirclePause, "warn", "Stopped: only a new run can go on"],
   stopped_reporting: [CircleDashed, "warn", "Stopped reporting"],
 };
 

@@ -6,7 +6,7 @@ import { moment, name } from "@/lib/core/events/fields";
 import { chainRef } from "@/lib/core/ledger/record";
 import { cursorParts, pageOf, paging } from "@/lib/core/paging";
 import type { FacetKind } from "@/lib/core/run/facets";
-import { INTEGRITIES, OUTCOMES, type Outcome, SILENCE_MS } from "@/lib/core/run/outcome";
+import { INTEGRITIES, OUTCOMES, type Outcome, SILENCE_MS, storedAs, TURNED_DOWN } from "@/lib/core/run/outcome";
 import type { Page, RunSummary } from "@/lib/core/run/views";
 import { validate } from "@/lib/core/validate";
 import { hasScore, scoreFilters } from "@/lib/features/scores/score-filter";
@@ -55,10 +55,13 @@ const silentSince = (now: Date): Date => new Date(now.getTime() - SILENCE_MS);
 /** A run's outcome by the clock, as `outcomeAt` gives it. */
 export const outcomeColumn = (now: Date): SQL<Outcome> =>
   sql`case when ${runs.outcome} = 'running' and ${lt(runs.lastHeardAt, silentSince(now))}
-    then 'stopped_reporting' else ${runs.outcome} end`;
+    then 'stopped_reporting'
+    when ${runs.outcome} = 'waiting'
+    then coalesce(${JSON.stringify(TURNED_DOWN)}::text::jsonb ->> (${runs.state} -> 'control' ->> 'block'), 'waiting')
+    else ${runs.outcome} end`;
 
 function hasOutcome(outcome: Outcome, now: Date): SQL | undefined {
-  const recorded = eq(runs.outcome, outcome === "stopped_reporting" ? "running" : outcome);
+  const recorded = eq(runs.outcome, storedAs(outcome));
   return and(recorded, eq(outcomeColumn(now), outcome));
 }
 

@@ -22,6 +22,7 @@ import { Link } from "@/components/ui/link";
 import { PageHeader } from "@/components/ui/page-header";
 import { Time } from "@/components/ui/time";
 import { ERASED_TITLE } from "@/lib/core/cases/words";
+import { storedAs } from "@/lib/core/run/outcome";
 import { plural } from "@/lib/core/text";
 import { listMembers } from "@/lib/features/access/list-access";
 import { getCase } from "@/lib/features/cases/get-case";
@@ -39,7 +40,7 @@ export default signedInPage<{ id: string }>(
     const unread = new Set(
       view.timeline.flatMap((entry) => ("quoted" in entry && entry.quoted === "needs_reason" && entry.ref) || []),
     );
-    const open = runList.filter(({ outcome }) => ["running", "waiting", "stopped_reporting"].includes(outcome));
+    const open = runList.filter(({ outcome }) => ["running", "waiting"].includes(storedAs(outcome)));
     return (
       <>
         <InProject id={project} />
