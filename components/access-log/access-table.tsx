@@ -6,13 +6,32 @@ import { HostileText } from "@/components/ui/hostile-text";
 import { Link } from "@/components/ui/link";
 import { type Column, Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
-import { type AccessEntry, type AccessKind, kindOfAction } from "@/lib/core/access-log";
-import { truncate } from "@/lib/core/text";
+import { type AccessEntry, type AccessKind, type EntryGroup, groupReads, kindOfAction } from "@/lib/core/access-log";
+import { plural, truncate } from "@/lib/core/text";
 import { actionWords, detailWords, placeOf } from "./entry-words";
 
 const TONES: Record<AccessKind, Tone> = { reads: "accent", exports: "warn", changes: "neutral", refusals: "danger" };
 
-function What({ project, entry }: { project: string; entry: AccessEntry }): ReactNode {
+function Reads({ reads }: { reads: EntryGroup }): ReactNode {
+  const first = reads.at(-1) ?? reads[0];
+  return (
+    <details className="text-faint text-xs open:basis-full">
+      <summary className="hover:text-fg">
+        {plural(reads.length, "read")} since <Time value={first.at} />
+      </summary>
+      <ul className="py-1">
+        {reads.map((read) => (
+          <li key={read.position}>
+            <Time value={read.at} /> · <HostileText text={detailWords(read)} />
+          </li>
+        ))}
+      </ul>
+    </details>
+  );
+}
+
+function What({ project, group }: { project: string; group: EntryGroup }): ReactNode {
+  const [entry] = group;
   const { run, target, targetName } = entry;
   const place = placeOf(project, entry);
   return (
@@ -28,24 +47,28 @@ function What({ project, entry }: { project: string; entry: AccessEntry }): Reac
         </Link>
       )}
       {!place && !run && target && <HostileText mono={!targetName} text={targetName ?? target} />}
-      <HostileText text={detailWords(entry)} className="text-faint text-xs" />
+      {group.length > 1 ? (
+        <Reads reads={group} />
+      ) : (
+        <HostileText text={detailWords(entry)} className="text-faint text-xs" />
+      )}
     </div>
   );
 }
 
-const columnsOf = (project: string): Column<AccessEntry>[] => [
-  { header: "When", cell: ({ at }) => <Time value={at} /> },
-  { header: "Who", className: "max-w-56", cell: ({ who }) => <HostileText layout="line" text={who} /> },
-  { header: "Action", cell: ({ action }) => <Badge tone={TONES[kindOfAction(action)]}>{actionWords(action)}</Badge> },
+const columnsOf = (project: string): Column<EntryGroup>[] => [
+  { header: "When", cell: ([{ at }]) => <Time value={at} /> },
+  { header: "Who", className: "max-w-56", cell: ([{ who }]) => <HostileText layout="line" text={who} /> },
+  { header: "Action", cell: ([{ action }]) => <Badge tone={TONES[kindOfAction(action)]}>{actionWords(action)}</Badge> },
   {
     header: "What",
     className: "min-w-56",
-    cell: (entry) => <What project={project} entry={entry} />,
+    cell: (group) => <What project={project} group={group} />,
   },
   {
     header: "Why",
     className: "w-1/4 min-w-48",
-    cell: ({ reason, reasonErased }) =>
+    cell: ([{ reason, reasonErased }]) =>
       reasonErased ? (
         <span className="text-faint">Erased</span>
       ) : (
@@ -55,5 +78,12 @@ const columnsOf = (project: string): Column<AccessEntry>[] => [
 ];
 
 export function AccessTable({ project, entries }: { project: string; entries: readonly AccessEntry[] }): ReactNode {
-  return <Table label="Access log" columns={columnsOf(project)} rows={entries} rowKey={({ position }) => position} />;
+  return (
+    <Table
+      label="Access log"
+      columns={columnsOf(project)}
+      rows={groupReads(entries)}
+      rowKey={([{ position }]) => position}
+    />
+  );
 }

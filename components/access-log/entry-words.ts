@@ -32,6 +32,9 @@ function valueWords(value: unknown): string {
 
 export function detailWords({ action, details = {}, run }: AccessEntry): string {
   if (details.origins) return details.step ? `origins of step ${details.step}` : "origins of its steps";
+  if (details.previewsFromRow !== undefined)
+    return `previews of ${plural(Number(details.rows), "row")} from row ${details.previewsFromRow}`;
+  if (action === "content.read" && details.view) return String(details.view);
   if (action === "content.searched")
     return `${plural(Number(details.runs), "run")} found, by the query with hash ${valueWords(details.query)}`;
   return Object.entries(details)

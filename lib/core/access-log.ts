@@ -25,6 +25,28 @@ export const ACCESS_KINDS = ["reads", "exports", "changes", "refusals"] as const
 
 export type AccessKind = (typeof ACCESS_KINDS)[number];
 
+/** Entries of one row, newest first. */
+export type EntryGroup = [AccessEntry, ...AccessEntry[]];
+
+/** Folds the reads that one person made of one run for one reason, as far as nothing but reads came between them. */
+export function groupReads(entries: readonly AccessEntry[]): EntryGroup[] {
+  const groups: EntryGroup[] = [];
+  const open = new Map<string, EntryGroup>();
+  for (const entry of entries) {
+    const key = JSON.stringify([entry.sender, entry.target, entry.reason, entry.reasonErased]);
+    const isRead = entry.action === "content.read";
+    if (kindOfAction(entry.action) !== "reads") open.clear();
+    const begun = isRead ? open.get(key) : undefined;
+    if (begun) begun.push(entry);
+    else {
+      const group: EntryGroup = [entry];
+      groups.push(group);
+      if (isRead) open.set(key, group);
+    }
+  }
+  return groups;
+}
+
 export function kindOfAction(action: string): AccessKind {
   if (action.endsWith(".exported")) return "exports";
   if (action.endsWith(".refused")) return "refusals";

@@ -4,7 +4,10 @@ import { expectAccessible } from "./support/axe";
 import { PASSWORD, startServer } from "./support/server";
 import { createProject, expect, test } from "./support/test";
 
-test("the access log shows who opened a run's content, and why", async ({ page, project }) => {
+test("the access log shows who opened a run's content, and why, with their reads in one row", async ({
+  page,
+  project,
+}) => {
   await project.signIn(page);
   const [ref] = await project.record(runOf().whole(1));
   await page.request.post(`/api/v1/runs/${ref}/access`, { data: { reason: "Incident <b>4471</b>" } });
@@ -12,6 +15,13 @@ test("the access log shows who opened a run's content, and why", async ({ page, 
   await page.getByRole("searchbox", { name: "Search" }).fill("4471");
   await page.getByRole("button", { name: "Search", exact: true }).last().click();
   await expect(page.locator("tbody tr")).toHaveText([/Reason given.*Incident <b>4471<\/b>/]);
+
+  const [{ args, result, observation }] = (await (await page.request.get(`/api/v1/runs/${ref}/steps`)).json()).items;
+  for (const { digest } of [args, result, observation]) await page.request.get(`/api/v1/runs/${ref}/content/${digest}`);
+  await page.reload();
+  await expect(page.locator("tbody tr")).toHaveText([/Content read.*3 reads.*4471/, /Reason given/]);
+  await page.getByText("3 reads").click();
+  await expect(page.locator("tbody").getByRole("listitem").first()).toContainText(observation.digest.slice(7, 17));
   await expectAccessible(page);
 });
 

@@ -19,7 +19,7 @@ export const metadata: Metadata = { title: "Access log" };
 const PATH = "/access-log";
 
 export default projectPage(PATH, async ({ ctx, actor, query }) => {
-  const { items, nextCursor, complete } = await listAccessLog(ctx, actor, { ...query, limit: 50 });
+  const { items, nextCursor, complete } = await listAccessLog(ctx, actor, { ...query, limit: 100 });
   const clear = <ButtonLink href={projectHref(actor.project, PATH)}>Clear the filters</ButtonLink>;
   return (
     <>
@@ -48,12 +48,14 @@ export default projectPage(PATH, async ({ ctx, actor, query }) => {
         <TextField name="to" type="date" label="Before (UTC)" defaultValue={query.to} />
         <Button type="submit">Search</Button>
       </form>
-      {!complete && <Notice tone="warn">Older entries have not been searched yet. Next goes on from here.</Notice>}
+      {!complete && (
+        <Notice tone="warn">Time ran out before the older entries were searched. Press Next to go on.</Notice>
+      )}
       <Card>
         {items.length > 0 ? (
           <AccessTable project={actor.project} entries={items} />
         ) : (
-          <EmptyState icon={SearchX} title="No entry matches" actions={clear} />
+          <EmptyState icon={SearchX} title={complete ? "No entry matches" : "Nothing so far"} actions={clear} />
         )}
         <Pager {...pagerLinks(PATH, query, nextCursor)}>Newest first</Pager>
       </Card>

@@ -1,5 +1,4 @@
-import { and, between, desc, eq, sql } from "drizzle-orm";
-import { arrayOf } from "@/db/database";
+import { and, between, desc, eq } from "drizzle-orm";
 import { records } from "@/db/schema/ledger";
 import type { AccessEntry } from "@/lib/core/access-log";
 import { decodeText } from "@/lib/core/content/encode";
@@ -11,6 +10,7 @@ import { liveReferences } from "@/lib/features/content/live-bytes";
 import type { Reference } from "@/lib/features/content/references";
 import type { Chain } from "@/lib/features/ledger/chains";
 import { readRecords } from "@/lib/features/ledger/read-records";
+import { runIds } from "@/lib/features/runs/run-ids";
 import type { Context } from "@/lib/server/context";
 
 type AuditRecord = RecordOf<"audit">;
@@ -29,12 +29,6 @@ function refOf({ event }: AuditRecord): string | undefined {
     .find(Boolean);
 }
 
-async function runIds(ctx: Context, { project }: Chain, refs: string[]): Promise<Map<string, string>> {
-  const rows = await ctx.db.rows<{ ref: string; id: string }>(sql`select ref, state ->> 'runId' as id
-    from chains join runs on chain = chains.id where runs.project = ${project} and ref = any(${arrayOf(refs, "text")})`);
-  return new Map(rows.map(({ ref, id }) => [ref, id]));
-}
-
 /** A stretch of an audit chain, newest first, with names in place of ids. */
 export async function entriesBetween(ctx: Context, chain: Chain, first: number, last: number): Promise<AccessEntry[]> {
   const stretch = and(eq(records.chain, chain.id), between(records.position, first, last));
@@ -44,8 +38,8 @@ export async function entriesBetween(ctx: Context, chain: Chain, first: number, 
     found.flatMap(({ sender, event }) => [sender, `user:${event.target}`]),
   );
   const ids = await runIds(
-    ctx,
-    chain,
+    ctx.db,
+    chain.project,
     found.flatMap((record) => refOf(record) ?? []),
   );
   const given = found.map((record) => reasonOf(chain, record));

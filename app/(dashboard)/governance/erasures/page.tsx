@@ -19,10 +19,11 @@ import { type Column, RowLink, Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import { describeAmount } from "@/lib/core/governance/inventory";
 import { type ErasureView, listErasures } from "@/lib/features/erasure/get-erasure";
+import { nameRuns } from "@/lib/features/erasure/name-runs";
 
 export const metadata: Metadata = { title: "Erasures" };
 
-const columnsOf = (project: string): Column<ErasureView>[] => [
+const columnsOf = (project: string, runIds: Map<string, string>): Column<ErasureView>[] => [
   {
     header: "Requested",
     cell: ({ id, requestedAt }) => (
@@ -31,7 +32,11 @@ const columnsOf = (project: string): Column<ErasureView>[] => [
       </RowLink>
     ),
   },
-  { header: "Of", cell: ({ scope }) => <ScopeName project={project} scope={scope} />, className: "min-w-36" },
+  {
+    header: "Of",
+    cell: ({ scope }) => <ScopeName project={project} scope={scope} runId={runIds.get(scope.value)} />,
+    className: "min-w-36",
+  },
   { header: "Extent", cell: ({ records }) => (records ? "Content and records" : "Content") },
   { header: "By", cell: ({ requestedBy }) => <HostileText text={requestedBy} />, className: "min-w-28" },
   { header: "Runs", align: "right", cell: ({ progress }) => formatCount(progress.runs) },
@@ -47,6 +52,11 @@ const columnsOf = (project: string): Column<ErasureView>[] => [
 export default governancePage("/governance/erasures", async ({ ctx, actor, query: { cursor, ref, digest } }) => {
   const { project } = actor;
   const { items, nextCursor } = await listErasures(ctx, actor, { cursor });
+  const runIds = await nameRuns(
+    ctx,
+    actor,
+    items.map(({ scope }) => ({ scope, certificate: null })),
+  );
   const disabledReason = whyNot(actor, "data.govern");
   const href = (from?: string): string => projectHref(project, "/governance/erasures", { cursor: from });
   return (
@@ -66,7 +76,7 @@ export default governancePage("/governance/erasures", async ({ ctx, actor, query
       </Section>
       <Section title="Erasures" flush actions={<ExportMenu list="/erasures" query={{ project }} />}>
         {items.length > 0 ? (
-          <Table label="Erasures" columns={columnsOf(project)} rows={items} rowKey={({ id }) => id} />
+          <Table label="Erasures" columns={columnsOf(project, runIds)} rows={items} rowKey={({ id }) => id} />
         ) : (
           <EmptyState icon={Eraser} as="h3" title="Nothing has been erased">
             Each erasure is listed here, with its progress and a signed certificate.

@@ -9,7 +9,7 @@ import { RefreshEverySecond } from "@/components/governance/refresh-every-second
 import { ScopeName } from "@/components/governance/scope-name";
 import { InProject } from "@/components/shell/current-project";
 import { projectHref } from "@/components/shell/href";
-import { buttonClass } from "@/components/ui/button";
+import { ButtonLink, buttonClass } from "@/components/ui/button";
 import { Section } from "@/components/ui/card";
 import { formatCount } from "@/components/ui/count";
 import { Description, DescriptionList } from "@/components/ui/description-list";
@@ -21,6 +21,7 @@ import { isGenuine } from "@/lib/core/governance/certificate";
 import { describeAmount } from "@/lib/core/governance/inventory";
 import { plural } from "@/lib/core/text";
 import { getErasure } from "@/lib/features/erasure/get-erasure";
+import { nameRuns } from "@/lib/features/erasure/name-runs";
 
 export const metadata: Metadata = { title: "Erasure" };
 
@@ -33,6 +34,7 @@ export default signedInPage<{ id: string }>(
       actor,
       params.id,
     );
+    const runIds = await nameRuns(ctx, actor, [{ scope, certificate }]);
     const trail = [
       { label: "Governance", href: projectHref(project, "/governance") },
       { label: "Erasures", href: projectHref(project, "/governance/erasures") },
@@ -56,14 +58,22 @@ export default signedInPage<{ id: string }>(
           </Notice>
         )}
         {status === "held" && (
-          <Notice tone="warn" title={`A legal hold keeps ${plural(progress.heldRuns, "run")}`}>
+          <Notice
+            tone="warn"
+            title={`A legal hold keeps ${plural(progress.heldRuns, "run")}`}
+            actions={
+              <ButtonLink size="sm" className="print:hidden" href={projectHref(project, "/governance/holds")}>
+                See the holds
+              </ButtonLink>
+            }
+          >
             The erasure goes on by itself when the hold is released.
           </Notice>
         )}
         <Section title="Request" actions={<ErasureStatusBadge status={status} />}>
           <DescriptionList>
             <Description term="Of">
-              <ScopeName project={project} scope={scope} />
+              <ScopeName project={project} scope={scope} runId={runIds.get(scope.value)} />
             </Description>
             <Description term="Extent">
               {records ? "Content and records" : "Content. The records stay, and still verify."}
@@ -80,7 +90,11 @@ export default signedInPage<{ id: string }>(
           </DescriptionList>
         </Section>
         {certificate && (
-          <CertificateView certificate={certificate} isGenuine={isGenuine(certificate, ctx.keys.trusted)} />
+          <CertificateView
+            certificate={certificate}
+            runIds={runIds}
+            isGenuine={isGenuine(certificate, ctx.keys.trusted)}
+          />
         )}
       </div>
     );
