@@ -1,7 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { FileSearch } from "lucide-react";
 import type { ReactNode } from "react";
-import { buttonClass } from "@/components/ui/button";
+import { FileButton } from "@/components/ui/file-input";
 import { Notice } from "@/components/ui/notice";
 import { type Digest, digestHex } from "@/lib/core/crypto";
 import { canonicalJson } from "@/lib/core/json/canonical";
@@ -32,22 +32,9 @@ export function FileCheck({ digest }: { digest: Digest }): ReactNode {
   return (
     <div className="flex flex-col gap-2">
       <div className="flex flex-wrap items-center gap-2">
-        <label
-          className={buttonClass({
-            size: "sm",
-            className: "relative cursor-pointer outline-accent has-focus-visible:outline-2",
-          })}
-        >
+        <FileButton size="sm" onFiles={([file]) => check.mutate(file)}>
           <FileSearch /> {check.isPending ? "Checking…" : "Check a file against this digest"}
-          <input
-            type="file"
-            className="sr-only"
-            onChange={({ target }) => {
-              if (target.files?.[0]) check.mutate(target.files[0]);
-              target.value = "";
-            }}
-          />
-        </label>
+        </FileButton>
         <span className="text-faint text-xs">The file stays on your computer.</span>
       </div>
       {verdict && (

@@ -1,5 +1,6 @@
 import type { LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
+import { FileInput } from "@/components/ui/file-input";
 import { HostileText } from "@/components/ui/hostile-text";
 
 interface Props {
@@ -18,14 +19,10 @@ export function FileDrop({ label, hint, icon: Icon, chosen, onFile }: Props): Re
       <Icon className="size-5 text-faint" />
       <span className="font-medium">{label}</span>
       {chosen ? <HostileText text={chosen} mono /> : <span className="text-faint text-xs">{hint}</span>}
-      <input
-        type="file"
+      <FileInput
         aria-label={label}
         className="absolute inset-0 size-full cursor-pointer opacity-0"
-        onChange={({ target }) => {
-          if (target.files?.[0]) onFile(target.files[0]);
-          target.value = "";
-        }}
+        onFiles={([file]) => onFile(file)}
       />
     </div>
   );

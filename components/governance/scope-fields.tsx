@@ -1,6 +1,6 @@
 "use client";
 
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useEffect, useRef, useState } from "react";
 import { SelectField, TextField } from "@/components/ui/field";
 
 const KINDS = {
@@ -28,10 +28,19 @@ export type GivenScope = Partial<Record<Kind, string>>;
 
 export function ScopeFields({ kinds, given }: { kinds: Kind[]; given: GivenScope }): ReactNode {
   const [kind, setKind] = useState(kinds.find((one) => given[one]) ?? "ref");
+  const select = useRef<HTMLSelectElement>(null);
+  // A choice that was made before the page's script came raised no event.
+  useEffect(() => setKind(select.current?.value as Kind), []);
   const { label, hint } = KINDS[kind];
   return (
     <div className="grid grid-cols-[9rem_minmax(0,1fr)] gap-3">
-      <SelectField name="kind" label="Scope" value={kind} onChange={({ target }) => setKind(target.value as Kind)}>
+      <SelectField
+        ref={select}
+        name="kind"
+        label="Scope"
+        value={kind}
+        onChange={({ target }) => setKind(target.value as Kind)}
+      >
         {kinds.map((one) => (
           <option key={one} value={one}>
             {KINDS[one].option}

@@ -2,18 +2,14 @@
 
 import clsx from "clsx";
 import { FileUp, FolderUp, Upload } from "lucide-react";
-import { type ChangeEvent, type DragEvent, type ReactNode, useState } from "react";
-import { buttonClass } from "@/components/ui/button";
+import { type DragEvent, type ReactNode, useState } from "react";
 import { EmptyState } from "@/components/ui/empty-state";
+import { FileButton } from "@/components/ui/file-input";
 import { Notice } from "@/components/ui/notice";
 import { plural } from "@/lib/core/text";
 import { chosenFiles, droppedFiles, isWanted, type PickedFile } from "./pick-files";
 import { UploadList } from "./upload-list";
 import { useUploads } from "./use-uploads";
-
-const PICKER = buttonClass({
-  className: "relative cursor-pointer outline-accent outline-offset-1 has-focus-visible:outline-2",
-});
 
 export function Importer({ project }: { project: string }): ReactNode {
   const { uploads, add } = useUploads(project);
@@ -29,10 +25,7 @@ export function Importer({ project }: { project: string }): ReactNode {
     add(wanted);
   }
 
-  function onChoose({ target }: ChangeEvent<HTMLInputElement>): void {
-    take(chosenFiles(target.files ?? []));
-    target.value = "";
-  }
+  const onFiles = (files: File[]): void => take(chosenFiles(files));
 
   function onDrag(event: DragEvent): void {
     event.preventDefault();
@@ -45,14 +38,12 @@ export function Importer({ project }: { project: string }): ReactNode {
 
   const pickers = (
     <>
-      <label className={PICKER}>
+      <FileButton multiple onFiles={onFiles}>
         <FileUp /> Choose files
-        <input type="file" multiple onChange={onChoose} className="sr-only" />
-      </label>
-      <label className={PICKER}>
+      </FileButton>
+      <FileButton {...{ webkitdirectory: "" }} onFiles={onFiles}>
         <FolderUp /> Choose a folder
-        <input type="file" {...{ webkitdirectory: "" }} onChange={onChoose} className="sr-only" />
-      </label>
+      </FileButton>
     </>
   );
   return (

@@ -5,6 +5,7 @@ import { fetchRunJson } from "@/components/content/run-api";
 import { LIMITS } from "@/lib/core/limits";
 import type { Page, StepView } from "@/lib/core/run/views";
 import type { PlacedEntry } from "@/lib/core/timeline/entry";
+import { holdLinksUntil } from "./hold-links";
 import { useRun } from "./run-context";
 import { RenderedWindows } from "./use-entries";
 
@@ -39,7 +40,7 @@ export function useSelection(): Selection {
     queryFn: async () =>
       (await fetchRunJson<Page<StepView>>(run.ref, `/steps?from=${step}&limit=1`)).items[0]?.entry ?? run.entries - 1,
   });
-  const selectStep = (chosen: number): void => void setQuery({ step: chosen, entry: null });
+  const selectStep = (chosen: number): void => holdLinksUntil(setQuery({ step: chosen, entry: null }));
   return {
     step: isStep ? step : null,
     entry: isStep ? ofStep.data : entry === null ? null : Math.max(0, Math.min(entry, run.entries - 1)),
@@ -50,10 +51,7 @@ export function useSelection(): Selection {
         client.setQueryData(["entry-of-step", chosen.step.step], chosen.entry);
         selectStep(chosen.step.step);
       } else {
-        void setQuery({
-          step: null,
-          entry: typeof chosen === "number" ? chosen : (chosen?.entry ?? null),
-        });
+        holdLinksUntil(setQuery({ step: null, entry: typeof chosen === "number" ? chosen : (chosen?.entry ?? null) }));
       }
     },
   };

@@ -51,7 +51,7 @@ function useEntries(typed: string, onTheme: ThemeChoice["onTheme"]): Record<stri
   };
 }
 
-export default function CommandPalette({
+export function CommandPalette({
   onClose,
   onTheme,
 }: { onClose: () => void } & Pick<ThemeChoice, "onTheme">): ReactNode {

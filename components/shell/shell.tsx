@@ -1,19 +1,19 @@
 "use client";
 
 import { Menu, Search } from "lucide-react";
-import { lazy, type ReactNode, Suspense, useState } from "react";
+import { type ReactNode, useState } from "react";
 import { WaitingLink } from "@/components/approvals/waiting-count";
-import { Button, buttonClass } from "@/components/ui/button";
+import { buttonClass } from "@/components/ui/button";
 import { Modal } from "@/components/ui/dialog";
+import { DialogButton } from "@/components/ui/dialog-button";
 import { KeyHint } from "@/components/ui/key-hint";
 import { Logo } from "./logo";
 import { applyTheme, type Theme } from "./preferences";
 import { ProjectSwitcher } from "./project-switcher";
 import { useShortcuts } from "./shortcuts";
 import { SideNavigation } from "./side-navigation";
+import { usePalette } from "./use-palette";
 import { type Account, UserMenu } from "./user-menu";
-
-const CommandPalette = lazy(() => import("./command-palette"));
 
 export function Shell({
   initialTheme,
@@ -22,6 +22,7 @@ export function Shell({
 }: Account & { initialTheme: Theme; children: ReactNode }): ReactNode {
   const [overlay, setOverlay] = useState<"palette" | "drawer">();
   const [theme, setTheme] = useState(initialTheme);
+  const CommandPalette = usePalette(overlay === "palette");
   const openPalette = (): void => setOverlay("palette");
   const close = (): void => setOverlay(undefined);
   useShortcuts(openPalette);
@@ -68,9 +69,9 @@ export function Shell({
       <header className="flex h-12 items-center justify-between gap-2 border-b px-4 lg:hidden print:hidden">
         <Logo />
         <WaitingLink />
-        <Button variant="ghost" size="icon" aria-label="Open navigation" onClick={() => setOverlay("drawer")}>
+        <DialogButton variant="ghost" size="icon" aria-label="Open navigation" onOpen={() => setOverlay("drawer")}>
           <Menu />
-        </Button>
+        </DialogButton>
       </header>
       <main id="main" tabIndex={-1} className="mx-auto flex max-w-400 flex-col gap-4 p-4 outline-none lg:px-8 lg:py-6">
         {children}
@@ -85,7 +86,7 @@ export function Shell({
           {sidebar}
         </Modal>
       )}
-      <Suspense>{overlay === "palette" && <CommandPalette onClose={close} onTheme={onTheme} />}</Suspense>
+      {CommandPalette && <CommandPalette onClose={close} onTheme={onTheme} />}
     </div>
   );
 }

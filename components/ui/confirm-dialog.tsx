@@ -4,6 +4,7 @@ import { type ReactNode, useState } from "react";
 import { ActionForm, type ActionFormProps, SubmitButton } from "./action-form";
 import { Button, type ButtonProps } from "./button";
 import { Dialog, type DialogProps } from "./dialog";
+import { DialogButton } from "./dialog-button";
 
 interface ConfirmDialogProps
   extends Pick<DialogProps, "title" | "description">,
@@ -21,7 +22,7 @@ export function ConfirmDialog({ trigger, title, description, verb, danger, ...fo
   const close = (): void => setOpen(false);
   return (
     <>
-      <Button {...trigger} aria-haspopup="dialog" onClick={() => setOpen(true)} />
+      <DialogButton {...trigger} onOpen={() => setOpen(true)} />
       {open && (
         <Dialog title={title} description={description} onClose={close}>
           <ActionForm

@@ -2,8 +2,9 @@
 
 import { type ReactNode, useEffect, useEffectEvent, useState } from "react";
 import type { ActionResult } from "./action-result";
-import { Button, type ButtonProps } from "./button";
+import type { ButtonProps } from "./button";
 import { Dialog } from "./dialog";
+import { DialogButton } from "./dialog-button";
 import { Notice } from "./notice";
 
 interface LoadingDialogProps<Loaded> {
@@ -45,7 +46,7 @@ export function LoadingDialog<Loaded>({ trigger, title, description, ...body }: 
   const close = (): void => setOpen(false);
   return (
     <>
-      <Button {...trigger} aria-haspopup="dialog" onClick={() => setOpen(true)} />
+      <DialogButton {...trigger} onOpen={() => setOpen(true)} />
       {open && (
         <Dialog title={title} description={description} onClose={close}>
           <Body {...body} close={close} />

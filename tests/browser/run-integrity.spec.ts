@@ -46,11 +46,8 @@ for (const statement of [
       for (let row = 0; row < 13; row++) await page.keyboard.press("j");
       await expect(page).toHaveURL(/entry=12/, { timeout: 2_000 });
     }).toPass();
-    // The selected row reaches the URL a moment after a key press, and that can overtake a click.
-    await expect(async () => {
-      await page.getByRole("link", { name: "Intent", exact: true }).click();
-      await expect(page.getByRole("region", { name: "History" })).toBeVisible({ timeout: 5_000 });
-    }).toPass();
+    await page.getByRole("link", { name: "Intent", exact: true }).click();
+    await expect(page.getByRole("region", { name: "History" })).toBeVisible();
   });
 }
 
