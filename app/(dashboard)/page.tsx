@@ -91,7 +91,9 @@ export default projectPage("/", async ({ ctx, actor, query }) => {
         <Chart
           title="Denials"
           description="Counted at the time their run began."
-          empty="No denial was recorded in this period."
+          empty={
+            overview.complete ? "No denial was recorded in this period." : "The runs that were counted have no denial."
+          }
           data={denialChart(project, overview)}
           className="xl:col-span-2"
         />

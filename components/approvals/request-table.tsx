@@ -40,7 +40,7 @@ const HISTORY: Column<InboxItem>[] = [
   { header: "Status", cell: ({ status }) => <WordingBadge {...STATUS_WORDS[status]} /> },
   {
     header: "Decided by",
-    className: WIDE,
+    className: `min-w-36 ${WIDE}`,
     cell: ({ decidedBy, verdict }) =>
       decidedBy.length > 0 ? (
         <HostileText text={decidedBy.join(", ")} />

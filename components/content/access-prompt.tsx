@@ -28,11 +28,11 @@ export function AccessPrompt(): ReactNode {
   }
   return (
     <form
-      className="flex flex-wrap items-center gap-2 text-xs"
+      className="flex flex-wrap items-center gap-2 text-xs max-sm:w-full"
       action={(form) => giving.mutate(String(form.get("reason")))}
     >
       <label htmlFor={id} className="flex items-center gap-1.5 text-muted">
-        <Lock className="size-3.5" /> Reason to read content
+        <Lock className="size-3.5" /> <span className="max-sm:sr-only">Reason to read content</span>
       </label>
       <input
         id={id}
@@ -40,8 +40,8 @@ export function AccessPrompt(): ReactNode {
         required
         list={`${id}-common`}
         data-reason-for={runRef}
-        placeholder="Asked once, kept in the audit log"
-        className="-outline-offset-1 h-7 w-56 min-w-0 rounded-md border border-line-strong bg-surface px-2 placeholder:text-faint"
+        placeholder="Say why, for the access log"
+        className="-outline-offset-1 h-7 w-56 min-w-0 rounded-md border border-line-strong bg-surface px-2 placeholder:text-faint max-sm:w-0 max-sm:flex-1"
       />
       <datalist id={`${id}-common`}>
         {COMMON_REASONS.map((reason) => (

@@ -49,7 +49,7 @@ export function BundleCheck(): ReactNode {
           />
           <FileDrop
             label="Public keys"
-            hint="From intentlog keys export, by a way that you trust"
+            hint="The output of “intentlog keys export”, from a source that you trust"
             icon={KeyRound}
             chosen={chosen.keys?.name}
             onFile={(file) => choose({ keys: { name: file.name, read: () => file.slice(0, KEY_FILE_BYTES).text() } })}

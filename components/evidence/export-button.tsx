@@ -70,7 +70,7 @@ export function ExportButton(props: Props): ReactNode {
     >
       <ChoicesField name="include" label="Also include" options={noContent ? [BROKEN] : [CONTENT, BROKEN]} />
       {noContent && <p className="text-faint text-xs">Content is left out. {noContent}</p>}
-      <TextField name="reason" label="Reason" hint="It goes in the audit log, and is needed for content." />
+      <TextField name="reason" label="Reason" hint="It goes in the access log, and is needed for content." />
     </ConfirmDialog>
   );
 }

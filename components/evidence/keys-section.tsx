@@ -49,7 +49,7 @@ export function KeysSection({ keys }: { keys: readonly SigningKeyView[] }): Reac
   return (
     <Section
       title="Signing keys"
-      description="They are kept outside the database. An operator rotates or revokes them with intentlog keys."
+      description="They are kept outside the database. An operator rotates or revokes them with the command “intentlog keys”."
       actions={download}
       flush
     >

@@ -42,7 +42,7 @@ export function DecideButtons({
       action={decide}
       values={{ id: finding.id, status }}
     >
-      <TextAreaField name="reason" label="Reason" required hint="It is kept in the audit log, under your name." />
+      <TextAreaField name="reason" label="Reason" required hint="It is kept in the access log, under your name." />
     </ConfirmDialog>
   ));
 }

@@ -42,7 +42,7 @@ export function RunFindings(): ReactNode {
   const { tone, icon } = SEVERITY_WORDS[gravest && isActive(gravest) ? gravest.severity : "low"];
   return (
     <div className="flex items-center gap-1.5 text-faint text-xs">
-      Findings
+      <span className={gravest && "max-sm:sr-only"}>Findings</span>
       {gravest && (
         <Menu
           className="w-112 max-w-[calc(100vw-1.5rem)] overflow-y-auto text-xs"

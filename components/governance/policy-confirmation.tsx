@@ -31,7 +31,11 @@ export function policyConfirmation({
       </Notice>
       <section>
         <h3 className="mb-2 font-medium">When the rest expires</h3>
-        <BandChart label="Content by time left" bands={byTimeLeft} empty="Nothing else is due to expire." />
+        <BandChart
+          label="Content by time left"
+          bands={byTimeLeft}
+          empty={complete ? "Nothing else is due to expire." : "Nothing else that was counted is due to expire."}
+        />
       </section>
       {shortens && (
         <TextField

@@ -34,7 +34,7 @@ export function PolicyNotices({ policy, now, project }: PolicyNoticesProps): Rea
       )}
       {policy.provisional && (
         <Notice tone="warn" title="The policy is provisional" actions={actions}>
-          These windows were chosen at set-up. They apply, but no governance member has adopted them.
+          Its retention windows were chosen at set-up. They apply, but no governance member has adopted them.
         </Notice>
       )}
     </>

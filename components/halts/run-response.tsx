@@ -11,22 +11,22 @@ function useWhyNot(): string | undefined {
   return useRun().run.permissions.includes("incidents.respond") ? undefined : explainRefusal("incidents.respond");
 }
 
-/** What a responder can do about the run on its page, and the ways to what it waits for. */
-export function RunResponse({ request, hasEffects }: { request: string | null; hasEffects: boolean }): ReactNode {
-  const { ref, project, termination, reconstructed, control } = useRun().run;
+/** What a responder can do about the run on its page, and the way to what it waits for. */
+export function RunResponse({ request }: { request: string | null }): ReactNode {
+  const { ref, project, termination, reconstructed, control, outcome } = useRun().run;
   const whyNot = useWhyNot();
   const notOpen = termination || reconstructed ? "This run has no next step to refuse." : undefined;
   const halted = control.halted ? "This run is halted already." : undefined;
   return (
     <>
       {request && control.block && !termination && (
-        <ButtonLink size="sm" variant="primary" href={`/approvals/${request}`}>
-          Resume request
-        </ButtonLink>
-      )}
-      {hasEffects && (
-        <ButtonLink size="sm" variant="ghost" href={`/effects/${ref}`}>
-          Effects
+        <ButtonLink
+          size="sm"
+          variant={outcome === "waiting" ? "primary" : "secondary"}
+          title="Its latest request to resume"
+          href={`/approvals/${request}`}
+        >
+          See request
         </ButtonLink>
       )}
       <AddToCase project={project} target={{ ref }} size="sm" disabledReason={whyNot} />

@@ -35,7 +35,7 @@ function totalsOf({ runs, steps, denials, errors, outcomes, integrity }: Activit
     {
       label: "Verified",
       count: integrity.verified,
-      note: others.join(", ") || `Of ${plural(runs, "run")}`,
+      note: others.length > 0 ? `Also ${others.join(", ")}` : `Of ${plural(runs, "run")}`,
       filter: { integrity: "verified" },
     },
   ];

@@ -1,5 +1,6 @@
 "use client";
 
+import clsx from "clsx";
 import { LoaderCircle, RotateCw, ShieldQuestionMark, ShieldX } from "lucide-react";
 import type { ReactNode } from "react";
 import { IntegrityBadge } from "@/components/runs/integrity-badge";
@@ -33,7 +34,7 @@ export function IntegrityStatus(): ReactNode {
         <Badge icon={LoaderCircle}>Checking…</Badge>
       )}
       {check?.checkedAt && (
-        <span className="text-faint text-xs">
+        <span className={clsx("text-faint text-xs", newer <= 0 && "max-sm:sr-only")}>
           <span className="max-sm:sr-only">
             checked <Time value={check.checkedAt} precision="minute" />
           </span>
@@ -80,7 +81,7 @@ export function RunNotices(): ReactNode {
               </li>
             ))}
             {failures.length > FAILURES_LISTED && (
-              <li>And {failures.length - FAILURES_LISTED} more, which intentlog verify lists.</li>
+              <li>And {failures.length - FAILURES_LISTED} more, which the command “intentlog verify” lists.</li>
             )}
           </ul>
         </Notice>

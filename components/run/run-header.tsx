@@ -32,8 +32,9 @@ export interface Relative {
   ref?: string;
 }
 
-function Counts(): ReactNode {
+function SourceAndCounts(): ReactNode {
   const { run } = useRun();
+  const { source } = run;
   const counts = [
     [run.errors, "error", "errors", "text-danger"],
     [run.denials, "denial", "denials", "text-danger"],
@@ -42,7 +43,12 @@ function Counts(): ReactNode {
     [run.checkpoints, "checkpoint", "checkpoints", "text-muted"],
   ] as const;
   return (
-    <>
+    <div className="flex flex-wrap items-baseline gap-x-3 text-xs tabular-nums md:max-w-1/2 md:justify-end">
+      {source && (
+        <Badge icon={FileInput} title="It was not recorded as it ran">
+          Reconstructed from {SOURCES[source] ?? source}
+        </Badge>
+      )}
       <span className="text-muted">{plural(run.steps, "step")}</span>
       {counts.map(
         ([count, one, many, look]) =>
@@ -52,60 +58,57 @@ function Counts(): ReactNode {
             </span>
           ),
       )}
-    </>
+    </div>
   );
 }
 
-export function RunHeader({ relatives, actions }: { relatives: Relative[]; actions?: ReactNode }): ReactNode {
+export function RunHeader({ relatives, actions }: { relatives: Relative[]; actions: ReactNode }): ReactNode {
   const { run } = useRun();
-  const { project, goalPreview, source, agent } = run;
+  const { project, goalPreview, agent } = run;
   return (
-    <header className="flex flex-col gap-1">
-      <div className="flex flex-wrap items-center gap-x-4 gap-y-1">
-        <nav aria-label="Breadcrumb" className="flex min-w-0 flex-1 basis-64 items-center gap-1 text-faint text-xs">
-          <Link href={runsHref(project)} className="py-1 hover:text-fg">
-            Runs
+    <header className="grid grid-cols-1 items-center gap-x-4 gap-y-1 md:grid-cols-[minmax(0,1fr)_auto]">
+      <nav aria-label="Breadcrumb" className="flex min-w-0 items-center gap-1 text-faint text-xs">
+        <Link href={runsHref(project)} className="py-1 hover:text-fg">
+          Runs
+        </Link>
+        <ChevronRight className="size-3" />
+        <Link href={taskHref(project, run.taskId)} className="flex min-w-0 max-w-2/5 shrink-0 gap-1 py-1 hover:text-fg">
+          Task <HostileText text={run.taskId} layout="line" mono />
+        </Link>
+        <ChevronRight className="size-3" />
+        <HostileText text={run.runId} layout="line" mono className="text-muted" />
+        <CopyButton value={run.runId} label="run id" />
+        {agent && (
+          <Link
+            href={runsHref(project, { agent })}
+            className="ml-2 flex max-w-1/4 shrink-0 gap-1 py-1 max-sm:hidden hover:text-fg"
+          >
+            Agent <HostileText text={agent} layout="line" className="link" />
           </Link>
-          <ChevronRight className="size-3" />
-          <Link href={taskHref(project, run.taskId)} className="flex min-w-0 gap-1 py-1 hover:text-fg">
-            Task <HostileText text={run.taskId} layout="line" mono />
-          </Link>
-          <ChevronRight className="size-3" />
-          <HostileText text={run.runId} layout="line" mono className="text-muted" />
-          <CopyButton value={run.runId} label="run id" />
-          {agent && (
-            <Link
-              href={runsHref(project, { agent })}
-              className="ml-2 flex min-w-0 max-w-64 gap-1 py-1 max-sm:hidden hover:text-fg"
-            >
-              Agent <HostileText text={agent} layout="line" className="link" />
-            </Link>
-          )}
-        </nav>
-        {actions && <div className="flex flex-wrap items-center gap-2">{actions}</div>}
-      </div>
-      <h1 className="line-clamp-2 max-w-5xl font-semibold text-lg leading-6 tracking-tight">
-        {goalPreview && run.inferred.includes("goal") && (
-          <span className="mr-2 tracking-normal">
-            <Badge title="Taken from the first message of the user">Inferred goal</Badge>
-          </span>
         )}
-        {goalPreview ? <HostileText text={maskSecrets(goalPreview)} /> : <HostileText text={`Run ${run.runId}`} />}
-      </h1>
-      <div className="flex flex-wrap items-center gap-x-4 tabular-nums">
+      </nav>
+      <div className="flex flex-wrap items-center gap-1.5 max-md:order-last max-sm:[&>button>svg]:hidden">
+        {actions}
+      </div>
+      <div className="col-span-full flex items-baseline justify-between gap-x-6 max-md:flex-col">
+        <h1 className="line-clamp-2 max-w-full font-semibold text-lg leading-6 tracking-tight md:flex-1">
+          {goalPreview && run.inferred.includes("goal") && (
+            <span className="mr-2 tracking-normal">
+              <Badge title="Taken from the first message of the user">Inferred goal</Badge>
+            </span>
+          )}
+          {goalPreview ? <HostileText text={maskSecrets(goalPreview)} /> : <HostileText text={`Run ${run.runId}`} />}
+        </h1>
+        <SourceAndCounts />
+      </div>
+      <div className="col-span-full flex flex-wrap items-center gap-x-2 tabular-nums sm:gap-x-4">
         <span className="flex items-center gap-1.5 text-faint text-xs">
-          Outcome <OutcomeBadge outcome={run.outcome} />
+          <span className="max-sm:sr-only">Outcome</span> <OutcomeBadge outcome={run.outcome} />
         </span>
         <span className="-mr-2 flex items-center gap-1.5 text-faint text-xs">
-          Integrity <IntegrityStatus />
+          <span className="max-sm:sr-only">Integrity</span> <IntegrityStatus />
         </span>
         <RunFindings />
-        {source && (
-          <Badge icon={FileInput} title="It was not recorded as it ran">
-            Reconstructed from {SOURCES[source] ?? source}
-          </Badge>
-        )}
-        <Counts />
         {relatives.map(({ relation, runId, ref }) => (
           <span key={relation} className="flex max-w-72 gap-1 whitespace-nowrap text-faint">
             {relation}

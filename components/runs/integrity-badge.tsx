@@ -20,14 +20,14 @@ export const INTEGRITY_WORDS: Record<Integrity, Wording> = {
   },
 };
 
-const UNCHANGED_SINCE_IMPORT: Wording = {
+const UNCHANGED_SINCE_RECEIVED: Wording = {
   ...INTEGRITY_WORDS.verified,
-  label: "Unchanged since import",
-  meaning: "It was sealed when it was imported. Nothing vouches for the file before that",
+  label: "Unchanged since received",
+  meaning: "It came as a file or a trace, after its steps had run. Nothing vouches for it before that",
 };
 
 export function integrityWords(integrity: Integrity, reconstructed = false): Wording {
-  return reconstructed && integrity === "verified" ? UNCHANGED_SINCE_IMPORT : INTEGRITY_WORDS[integrity];
+  return reconstructed && integrity === "verified" ? UNCHANGED_SINCE_RECEIVED : INTEGRITY_WORDS[integrity];
 }
 
 export function IntegrityBadge({

@@ -53,7 +53,7 @@ export function HitsTable({ hits }: { hits: readonly (RunHit | SearchHit)[] }): 
     : [];
   const columns: Column<RunHit>[] = [
     { header: "Run", cell: (hit) => <RunCell run={hit} href={hitHref(hit)} />, className: "w-full min-w-52 max-w-0" },
-    { header: "First in", cell: placeOf, className: "whitespace-nowrap" },
+    { header: "Found in", cell: placeOf, className: "whitespace-nowrap" },
     ...use,
     { header: "Outcome", cell: (hit) => <OutcomeBadge outcome={hit.outcome} /> },
     seen("First seen", "firstSeen"),

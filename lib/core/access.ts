@@ -32,7 +32,7 @@ export const PERMISSIONS = {
   "resumes.decide": { action: "decide whether a run may go on", roles: ["approver"], scopes: [] },
   "retention.manage": { action: "change retention", roles: ["governance"], scopes: [] },
   "data.govern": { action: "hold, erase or sweep data", roles: ["governance"], scopes: ["govern"] },
-  "audit.read": { action: "read the audit log", roles: ["governance", "admin"], scopes: ["govern"] },
+  "audit.read": { action: "read the access log", roles: ["governance", "admin"], scopes: ["govern"] },
   "runs.grade": { action: "score a run", roles: ["responder", "approver", "governance"], scopes: ["grade"] },
   "policies.register": { action: "register a policy version", roles: ["governance", "admin"], scopes: ["configure"] },
   "prices.manage": { action: "change prices", roles: ["admin"], scopes: ["configure"] },
@@ -48,7 +48,7 @@ export const ROLE_SUMMARIES: Record<Role, string> = {
   viewer: "Sees runs, steps and rules, but no content",
   responder: "Reads content, imports runs and handles incidents",
   approver: "Decides whether an interrupted run may go on",
-  governance: "Owns retention, holds and erasure, and reads content and the audit log",
+  governance: "Owns retention, holds and erasure, and reads content and the access log",
   admin: "Manages members, API keys and settings",
 };
 
@@ -57,7 +57,7 @@ export const SCOPE_SUMMARIES: Record<Scope, string> = {
   read: "Reads runs and steps, but no content",
   content: "Reads content; every read is audited",
   respond: "Acts on incidents",
-  govern: "Places holds, erases, sweeps and reads the audit log",
+  govern: "Places holds, erases, sweeps and reads the access log",
   grade: "Reads runs and scores them",
   configure: "Registers policy versions and changes prices",
 };

@@ -88,6 +88,8 @@ test("a rejected request cannot be claimed, and the run's timeline shows the sea
   expect((await request.claim()).resumeStatus).toBe("rejected");
   await page.getByRole("link", { name: "Open the run" }).click();
   await expect(page.getByText(/rejected/i).first()).toBeVisible();
+  await expect(page.getByText("Resume refused", { exact: true })).toBeVisible();
+  expect((await page.getByRole("navigation", { name: "Views of this run" }).boundingBox())!.y).toBeLessThan(800 / 3);
 });
 
 test("withdrawing a constraint before the claim voids the approval", async ({ page, project }) => {

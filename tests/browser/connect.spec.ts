@@ -82,5 +82,9 @@ test("the samples can still be loaded after a first run, and their findings show
 
   await page.setViewportSize({ width: 390, height: 800 });
   await page.getByRole("link", { name: "Approvals 1 waiting" }).click();
-  await expect(page.getByRole("link", { name: /TRIP-4411/ })).toBeVisible();
+  await page.getByRole("link", { name: /TRIP-4411/ }).click();
+  await expect(page.getByRole("region", { name: "Decision" })).toBeVisible();
+  await page.setViewportSize({ width: 1360, height: 820 });
+  await page.mouse.move(0, 0);
+  await picture(page, "approval");
 });

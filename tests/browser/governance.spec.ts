@@ -52,7 +52,8 @@ test("an erasure waits for a hold, goes on at its release, and ends in a certifi
   const [ref] = await project.record(runOf("refund-1").whole(1, { subjects: ["customer-7"] }));
   await project.signIn(page, ["governance"]);
   await page.goto(`/runs/${ref}`);
-  await page.getByRole("link", { name: "Holds" }).click();
+  await page.getByRole("button", { name: "More" }).click();
+  await page.getByRole("link", { name: "Legal holds" }).click();
   await page.getByRole("button", { name: "Place a hold" }).click();
   await page.getByLabel("Reason").fill("<b>Dispute</b>");
   await page.getByLabel("Review by").fill("2099-01-01");
@@ -93,7 +94,9 @@ test("an erasure waits for a hold, goes on at its release, and ends in a certifi
   await expect(page.getByText(/^Released/)).toBeVisible();
 
   await page.goto(erasureUrl);
-  await expect(page.getByRole("region", { name: "Certificate" })).toContainText(/Signature checked.*5 pieces/);
+  await expect(page.getByRole("region", { name: "Certificate" })).toContainText(
+    /Signature checked.*5 pieces.*refund-1/,
+  );
   await expectAccessible(page);
   const [saved] = await Promise.all([
     page.waitForEvent("download"),

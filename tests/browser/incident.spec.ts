@@ -208,7 +208,8 @@ test("a waiting run leads to its request, and a viewer is told what was not sear
   const { id } = await project.post(`/runs/${ref}/resumes`, JSON.stringify({ schemaVersions: ["1"] }));
   await project.signIn(page, ["viewer"]);
   await page.goto(`/runs/${ref}`);
-  await expect(page.getByRole("link", { name: "Resume request" })).toHaveAttribute("href", `/approvals/${id}`);
+  await expect(page.getByRole("link", { name: "See request" })).toHaveAttribute("href", `/approvals/${id}`);
+  await button(page, "More").click();
   await expect(page.getByRole("link", { name: "Effects" })).toHaveAttribute("href", `/effects/${ref}`);
 
   await page.goto(`/search?q=${ACCOUNT}`);

@@ -35,7 +35,7 @@ test("a tool's guessed effect can be corrected and put back, whatever its name",
   await page.goto("/settings/tools");
   const row = page.getByRole("row", { name: "get order" });
   await expect(row).toContainText("ReadsGuessed");
-  await row.getByRole("button", { name: "Mark as write" }).click();
+  await row.getByRole("button", { name: "Treat as a write" }).click();
   await expect(row).toContainText("WritesCorrected");
   await row.getByRole("button", { name: "Use the guess" }).click();
   await expect(row).toContainText("ReadsGuessed");

@@ -75,13 +75,21 @@ async function Stock({ ctx, actor, atLength }: Visit & { atLength: boolean }): P
       </ul>
       <div className="grid gap-4 xl:grid-cols-2">
         <Section title="By class and age" description="Readable content, by the time since it was received.">
-          <BandChart label="Content by age" bands={byAge} empty="This project holds no content." />
+          <BandChart
+            label="Content by age"
+            bands={byAge}
+            empty={complete ? "This project holds no content." : "The runs that were counted hold no content."}
+          />
         </Section>
         <Section
           title="What expires next"
           description="The same content, less what is held, by the time that it has left."
         >
-          <BandChart label="Content by time left" bands={byTimeLeft} empty="Nothing is due to expire." />
+          <BandChart
+            label="Content by time left"
+            bands={byTimeLeft}
+            empty={complete ? "Nothing is due to expire." : "Nothing that was counted is due to expire."}
+          />
         </Section>
       </div>
     </>

@@ -87,7 +87,7 @@ export default projectPage("/search", async ({ ctx, actor, query }) => {
       ) : (
         <Card>
           <EmptyState icon={Search} title="Who else saw it?">
-            Find every run whose goal, messages, arguments or results hold some text, in any letter case. The audit log
+            Find every run whose goal, messages, arguments or results hold some text, in any letter case. The access log
             records that you searched, but not your words.
           </EmptyState>
         </Card>

@@ -33,7 +33,7 @@ function MemberActions({ project, disabledReason, member }: Managing & { member:
       <ConfirmDialog
         trigger={{ children: "Remove", size: "sm", variant: "ghost", disabledReason }}
         title={`Remove ${member.email}?`}
-        description="They lose access to this project at once. What they did stays in the audit log."
+        description="They lose access to this project at once. What they did stays in the access log."
         verb="Remove member"
         danger
         action={removeMemberAction}

@@ -30,7 +30,7 @@ export default async function SignInPage(props: PageProps): Promise<ReactNode> {
     return (
       <EntryCard
         title="Not set up yet"
-        description="Open the one-time link that the server printed in its terminal. It creates the administrator and the first project."
+        description="Open the one-time link that the server printed in its terminal. It creates the administrator and the first project. If the link is lost, restart the server for a new one."
       />
     );
   }

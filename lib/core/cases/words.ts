@@ -37,7 +37,7 @@ export function detailOf(entry: CaseEntry): string | null {
       return (
         entry.text ??
         (entry.withheld
-          ? "Notes are for those who handle incidents or read the audit log."
+          ? "Notes are for those who handle incidents or read the access log."
           : "This note has been erased.")
       );
     case "removed":

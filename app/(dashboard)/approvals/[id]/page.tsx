@@ -27,6 +27,7 @@ export default signedInPage<{ id: string }>(
   async ({ ctx, actor, params }) => {
     const sheet = await readSheet(ctx, actor, params.id);
     const { id, status, approvals, project, texts } = sheet;
+    const inbox = projectHref(project, "/approvals");
     const title = (
       <>
         Resume <HostileText text={sheet.taskId} /> <WordingBadge {...STATUS_WORDS[status]} />
@@ -34,8 +35,9 @@ export default signedInPage<{ id: string }>(
     );
     const description = (
       <>
-        <HostileText text={sheet.agent ?? sheet.runId} /> stopped after step {sheet.lastStep}, and asked to go on at{" "}
-        <Time value={sheet.requestedAt} />.
+        Run <HostileText text={sheet.runId} mono />
+        {sheet.agent && <HostileText text={` of ${sheet.agent}`} />} stopped after step {sheet.lastStep}, and asked to
+        go on at <Time value={sheet.requestedAt} />.
       </>
     );
     return (
@@ -43,7 +45,7 @@ export default signedInPage<{ id: string }>(
         <InProject id={project} />
         {isOpen(status) && <Live url={`/api/v1/resumes/${id}`} shown={[{ id, status, approvals }]} />}
         <PageHeader
-          trail={[{ label: "Approvals", href: projectHref(project, "/approvals") }]}
+          trail={[{ label: "Approvals", href: inbox }]}
           actions={<ButtonLink href={runHref(sheet.ref)}>Open the run</ButtonLink>}
           {...{ title, description }}
         />
@@ -69,6 +71,11 @@ export default signedInPage<{ id: string }>(
             />
             <FactsSection sheet={sheet} />
             <DecisionSection sheet={sheet} decide={decideAction} />
+            {status !== "waiting" && (
+              <ButtonLink href={inbox} className="self-start">
+                Back to the waiting requests
+              </ButtonLink>
+            )}
           </div>
         </div>
       </>

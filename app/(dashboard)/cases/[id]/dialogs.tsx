@@ -50,7 +50,7 @@ export function AddNote({ view, whyNot }: DialogProps): ReactNode {
     <ConfirmDialog
       trigger={{ size: "sm", children: "Add a note", disabledReason: whyNot }}
       title="Add a note"
-      description="A note goes into the audit log, and cannot be changed afterwards."
+      description="A note goes into the access log, and cannot be changed afterwards."
       verb="Add note"
       action={addNoteAction}
       values={{ id: view.id }}

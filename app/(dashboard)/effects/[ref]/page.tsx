@@ -19,7 +19,7 @@ export default signedInPage<{ ref: string }>(
       <>
         <InProject id={project} />
         <PageHeader
-          trail={[{ label: <HostileText text={runId} />, href: runHref(ref) }]}
+          trail={[{ label: <HostileText text={`Run ${runId}`} />, href: runHref(ref) }]}
           title="Effects of this run"
           description="Each of these may happen only once, across crashes and restarts."
         />

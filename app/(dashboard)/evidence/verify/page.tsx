@@ -10,7 +10,7 @@ export default projectPage("/evidence/verify", async ({ actor }) => (
   <>
     <PageHeader
       title="Verify a bundle"
-      description="It is checked in your browser. If this server is itself in question, use intentlog verify on another machine."
+      description="It is checked in your browser. If this server is itself in question, run the command “intentlog verify” on another machine."
       trail={[{ label: "Evidence", href: projectHref(actor.project, "/evidence") }]}
     />
     <BundleCheck />

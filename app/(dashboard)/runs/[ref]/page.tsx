@@ -5,11 +5,11 @@ import { signedInPage } from "@/app/_server/page";
 import { whyNot } from "@/app/_server/visit";
 import { AccessPrompt } from "@/components/content/access-prompt";
 import { ExportButton } from "@/components/evidence/export-button";
-import { GovernRun } from "@/components/governance/govern-run";
 import { RunResponse } from "@/components/halts/run-response";
 import { DamageBoundary } from "@/components/run/damage-boundary";
 import { RunNotices } from "@/components/run/integrity-status";
 import { IntentTab } from "@/components/run/intent/intent-tab";
+import { MoreMenu } from "@/components/run/more-menu";
 import { RunProvider } from "@/components/run/run-context";
 import { RunHeader } from "@/components/run/run-header";
 import { TimelineTab } from "@/components/run/timeline-tab";
@@ -73,18 +73,23 @@ export default signedInPage<{ ref: string }>(
             relatives={relatives}
             actions={
               <>
-                {can(actor, "data.govern", run.project) && <GovernRun project={run.project} runRef={ref} />}
+                <RunResponse request={leads.request} />
                 <ExportButton
                   project={run.project}
                   refs={[ref]}
                   noContent={whyNot(actor, "content.read", run.project)}
                 />
-                <RunResponse {...leads} />
+                <MoreMenu
+                  project={run.project}
+                  runRef={ref}
+                  hasEffects={leads.hasEffects}
+                  mayGovern={can(actor, "data.govern", run.project)}
+                />
               </>
             }
           />
           <RunNotices />
-          <div className="-mt-2 flex flex-wrap items-center justify-between gap-x-6 gap-y-2 shadow-[inset_0_-1px_var(--color-line)]">
+          <div className="-mt-2 flex flex-wrap items-center justify-between gap-x-6 gap-y-2 sm:shadow-[inset_0_-1px_var(--color-line)]">
             <div className="flex min-w-0 items-center gap-2 overflow-hidden">
               <Tabs label="Views of this run" tabs={tabs} />
               <ScoreBadges scores={scores} most={3} />

@@ -1,4 +1,4 @@
-import { Check, Clock, Send, X } from "lucide-react";
+import { Check, Clock, RotateCw, Send, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { Section } from "@/components/ui/card";
@@ -18,7 +18,12 @@ const STATUSES = {
   ),
   pending: (
     <Badge tone="warn" icon={Clock}>
-      Waiting
+      Queued
+    </Badge>
+  ),
+  retrying: (
+    <Badge tone="warn" icon={RotateCw}>
+      Retrying
     </Badge>
   ),
   failed: (
@@ -36,7 +41,7 @@ const COLUMNS: Column<DeliveryView>[] = [
     cell: ({ title }) => <HostileText text={title} className="line-clamp-2" />,
     className: "min-w-64",
   },
-  { header: "Status", cell: ({ status }) => STATUSES[status] },
+  { header: "Status", cell: ({ status, outcome }) => STATUSES[status === "pending" && outcome ? "retrying" : status] },
   { header: "Attempts", align: "right", cell: ({ attempts }) => attempts },
   {
     header: "Last attempt",
@@ -44,7 +49,9 @@ const COLUMNS: Column<DeliveryView>[] = [
     cell: ({ outcome, nextAttemptAt }) => (
       <>
         <HostileText text={outcome ?? "None yet"} className="text-muted" />
-        {nextAttemptAt && <span className="block text-faint">Next at {formatTime(nextAttemptAt)}</span>}
+        {nextAttemptAt && (
+          <span className="block whitespace-nowrap text-faint">Next at {formatTime(nextAttemptAt)}</span>
+        )}
       </>
     ),
   },

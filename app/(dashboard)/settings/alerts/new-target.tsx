@@ -6,7 +6,7 @@ import { createTargetAction } from "./actions";
 
 export const FINDINGS_HEARD: Record<Severity, string> = {
   low: "All findings",
-  medium: "Medium and graver",
+  medium: "Medium to critical findings",
   high: "High and critical findings",
   critical: "Critical findings",
 };

@@ -32,7 +32,7 @@ function Correction({
       className="items-end"
     >
       <SubmitButton variant="secondary" size="sm" className="w-32" disabledReason={disabledReason}>
-        {effect ? `Mark as ${effect}` : "Use the guess"}
+        {effect ? `Treat as a ${effect}` : "Use the guess"}
       </SubmitButton>
     </ActionForm>
   );
