@@ -20,22 +20,20 @@ export const INTEGRITY_WORDS: Record<Integrity, Wording> = {
   },
 };
 
-const UNCHANGED_SINCE_RECEIVED: Wording = {
-  ...INTEGRITY_WORDS.verified,
-  label: "Unchanged since received",
-  meaning: "It came as a file or a trace, after its steps had run. Nothing vouches for it before that",
-};
-
-export function integrityWords(integrity: Integrity, reconstructed = false): Wording {
-  return reconstructed && integrity === "verified" ? UNCHANGED_SINCE_RECEIVED : INTEGRITY_WORDS[integrity];
-}
-
-export function IntegrityBadge({
-  integrity,
-  reconstructed,
-}: {
+interface Props {
   integrity: Integrity;
   reconstructed?: boolean;
-}): ReactNode {
-  return <WordingBadge {...integrityWords(integrity, reconstructed)} />;
+  source?: string | null;
+}
+
+export function IntegrityBadge({ integrity, reconstructed, source }: Props): ReactNode {
+  const words = INTEGRITY_WORDS[integrity];
+  if (!reconstructed || integrity !== "verified") return <WordingBadge {...words} />;
+  return (
+    <WordingBadge
+      {...words}
+      label={source === "otlp" ? "Unchanged since received" : "Unchanged since import"}
+      meaning="It came as a file or a trace, after its steps had run. Nothing vouches for it before that"
+    />
+  );
 }

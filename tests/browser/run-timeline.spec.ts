@@ -110,7 +110,7 @@ test("an import is labelled, and what its source lacks is not made up", async ({
   const { items } = await (await page.request.get(`/api/v1/runs?project=${project.id}`)).json();
   await page.goto(`/runs/${items[0].ref}?step=1`);
   await expect(page.getByText("Reconstructed from OpenAI messages")).toBeVisible();
-  await expect(integrityOf(page)).toContainText("Unchanged since received");
+  await expect(integrityOf(page)).toContainText("Unchanged since import");
   await expect(page.getByText("Outcome Not recorded")).toBeVisible();
   await expect(stepRow(page, 1).getByRole("img", { name: "guessed from the tool's name" })).toBeVisible();
   await expect(panelOf(page)).toContainText("Accepted bynot recorded");

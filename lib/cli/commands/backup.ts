@@ -42,7 +42,7 @@ export const backupCommand = new Command("backup")
 export const restoreCommand = new Command("restore")
   .description("make a store from a backup, in an empty database or data directory, and record that")
   .argument("<file>", "a file from intentlog backup")
-  .requiredOption("--reason <text>", "why, for the audit log")
+  .requiredOption("--reason <text>", "why, for the access log")
   .option("--erasures <files...>", "certificates from `erasures export`, to apply before anyone can read the store")
   .option("--accept-damage", "go on from the last sound leaf, if the backup's log is damaged")
   .action(

@@ -37,6 +37,6 @@ export const exportCommand = new Command("export")
   .argument("<refs...>", "the runs' refs, as in /runs/REF")
   .requiredOption("--out <file>", "the tar archive to write")
   .option("--content", "include the content that the runs still hold")
-  .option("--reason <text>", "why, for the audit log")
+  .option("--reason <text>", "why, for the access log")
   .option("--include-broken", "export a broken run, marked as such, instead of refusing")
   .action(run);

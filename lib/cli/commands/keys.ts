@@ -37,7 +37,7 @@ const rotate = new Command("rotate")
 const revoke = new Command("revoke")
   .description("make a retired key count for nothing from a position in the log")
   .argument("<key-id>", "from keys list")
-  .requiredOption("--reason <text>", "why, for the audit log")
+  .requiredOption("--reason <text>", "why, for the access log")
   .option(
     "--from <position>",
     "the log's size when the key was last known to be safe (default: now)",
@@ -63,7 +63,7 @@ const generate = new Command("generate")
 
 const recover = new Command("recover")
   .description("replace a key file that is lost for good; stop every server first")
-  .requiredOption("--reason <text>", "why, for the audit log")
+  .requiredOption("--reason <text>", "why, for the access log")
   .option("--public-keys <file>", "an earlier keys export, by which old seals go on counting")
   .option("--trust-database", "without such a file, take the old public keys on the database's word")
   .addHelpText("after", "\nEveryone is signed out, and runs from before can no longer be found by data subject.")

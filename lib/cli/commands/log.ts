@@ -18,7 +18,7 @@ const head = new Command("head")
 
 const restore = new Command("restore")
   .description("record that the database was restored from a backup, so that the log can go on")
-  .requiredOption("--reason <text>", "why, for the audit log")
+  .requiredOption("--reason <text>", "why, for the access log")
   .option("--accept-damage", "go on from the last sound leaf of a log that is itself damaged")
   .action(async (options: CommonOptions & { reason: string; acceptDamage?: boolean }) => {
     const { reason, acceptDamage } = options;

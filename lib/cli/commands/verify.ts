@@ -39,7 +39,7 @@ async function checkStore(options: Options): Promise<boolean> {
 
 function describeRun({ ref, runId, records, reconstructed, integrity, tombstone, content }: RunReport): string {
   const words = {
-    verified: reconstructed ? "unchanged since received" : "verified",
+    verified: reconstructed ? "unchanged since import" : "verified",
     intact: "intact so far (not sealed)",
   };
   const verdict = integrity === "verified" || integrity === "intact" ? words[integrity] : integrity;

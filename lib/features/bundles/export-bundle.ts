@@ -27,7 +27,7 @@ export const bundleRequest = z.strictObject({
     .boolean()
     .default(false)
     .describe("Also the bytes that the runs still hold. It needs the right to read them"),
-  reason: reasonText.optional().describe("For the audit log. A person who exports content must give one"),
+  reason: reasonText.optional().describe("For the access log. A person who exports content must give one"),
   includeBroken: z.boolean().default(false).describe("Export a broken run, marked as such, instead of refusing"),
 });
 

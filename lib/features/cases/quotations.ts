@@ -7,7 +7,7 @@ import type { Run } from "@/lib/features/runs/find-run";
 import type { Actor } from "@/lib/server/actor";
 import type { Context } from "@/lib/server/context";
 
-/** Each takes a trace of its run, and an entry in the audit log. */
+/** Each takes a trace of its run, and an entry in the access log. */
 const STEPS_QUOTED = 25;
 
 export type Quoter = (run: Run, step: number) => Promise<Quoted>;

@@ -18,7 +18,7 @@ export interface FindingChange {
   action: string;
   by: string;
   assignee: string | null;
-  /** For those who handle incidents or read the audit log, while it is kept. */
+  /** For those who handle incidents or read the access log, while it is kept. */
   reason: string | null;
 }
 

@@ -28,6 +28,11 @@ export default signedInPage<{ ref: string }>(
             These are the oldest {list.effects.doubts.length}. The next ones appear as these are settled.
           </Notice>
         )}
+        {!list.texts && (
+          <Notice title="Arguments are hidden">
+            They are content. Someone with a role that may read it opens them by giving a reason on the run's page.
+          </Notice>
+        )}
         <EffectsSection {...list} runRef={ref} settle={settleAction} />
       </>
     );
