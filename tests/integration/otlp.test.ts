@@ -83,6 +83,17 @@ test("a framework's own span stands for the MCP server's, and calls that only th
   expect(await stepsOf(trace)).toHaveLength(3);
 });
 
+test("a call that the MCP server ran twice under one client's span is two steps, however often it is sent", async () => {
+  for (const attributes of [mcp(1), { "gen_ai.tool.name": "charge", "gen_ai.tool.call.arguments": "{}" }]) {
+    const trace = traceOf();
+    const client = trace.tool(1, attributes);
+    const tries = [1, 2].map((n) => trace.tool(1 + n, mcp(n), { kind: 2, parentSpanId: client.spanId }));
+    await send([client, ...tries]);
+    await send([...tries, ...tries, client].reverse());
+    expect(await stepsOf(trace)).toHaveLength(2);
+  }
+});
+
 test("an unknown key and an overload are answered in the request's encoding too", async () => {
   const protobuf = { "content-type": "application/x-protobuf" };
   const unknown = await post("", { ...protobuf, authorization: "Bearer unknown" });

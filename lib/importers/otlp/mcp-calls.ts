@@ -32,12 +32,18 @@ export function stepNamer(own: OwnAttributes, sha256: Sha256): (span: Span) => s
   };
 }
 
-/** Leaves out the span of an MCP server whose client's span is here too, and has all that it has. */
+/**
+ * Leaves out the span of an MCP server whose client's span is here too, unless that would lose arguments or a result.
+ * A client's span stands for one call, so a retry under it, which ran the tool again, is kept.
+ */
 export function withoutEchoes(spans: readonly Span[]): Span[] {
   const calls = new Map(spans.filter(isToolSpan).map((span) => [span.id, span]));
+  const echoes = new Map<string, string>();
   return spans.filter((span) => {
     const client = span.callerId && span.attributes.has("mcp.method.name") && calls.get(span.callerId);
     if (!client || client === span || !isToolSpan(span) || toolOf(client) !== toolOf(span)) return true;
-    return [argumentsOf, outputOf].some((partOf) => partOf(client) === undefined && partOf(span) !== undefined);
+    const isLacking = [argumentsOf, outputOf].some((part) => part(client) === undefined && part(span) !== undefined);
+    if (!isLacking && !echoes.has(client.id)) echoes.set(client.id, span.id);
+    return echoes.get(client.id) !== span.id;
   });
 }

@@ -57,7 +57,7 @@ function cut(events: readonly ImportedEvent[], opening: ImportedEvent[]): Import
 function traceOf(traceId: string, all: Span[], sha256: Sha256): Trace {
   const own = new OwnAttributes();
   const runId = `trace-${traceId}`;
-  const spans = withoutEchoes(all.filter(isAgentSpan)).sort((a, b) => Number(a.start - b.start));
+  const spans = withoutEchoes(all.filter(isAgentSpan).sort((a, b) => Number(a.start - b.start)));
   const stepIdOf = stepNamer(own, sha256);
   const timed: Timed[] = [];
   const messageIds = new Set<string>();
