@@ -25,7 +25,6 @@ export function IntegrityStatus(): ReactNode {
         <IntegrityBadge
           integrity={check.integrity === "verified" && newer > 0 ? "unchecked" : check.integrity}
           reconstructed={run.reconstructed}
-          source={run.source}
         />
       ) : error && !isChecking ? (
         <Badge tone="warn" icon={ShieldQuestionMark}>

@@ -23,16 +23,15 @@ export const INTEGRITY_WORDS: Record<Integrity, Wording> = {
 interface Props {
   integrity: Integrity;
   reconstructed?: boolean;
-  source?: string | null;
 }
 
-export function IntegrityBadge({ integrity, reconstructed, source }: Props): ReactNode {
+export function IntegrityBadge({ integrity, reconstructed }: Props): ReactNode {
   const words = INTEGRITY_WORDS[integrity];
   if (!reconstructed || integrity !== "verified") return <WordingBadge {...words} />;
   return (
     <WordingBadge
       {...words}
-      label={source === "otlp" ? "Unchanged since received" : "Unchanged since import"}
+      label="Unchanged since import"
       meaning="It came as a file or a trace, after its steps had run. Nothing vouches for it before that"
     />
   );

@@ -92,7 +92,7 @@ export function RunsTable({ runs, ofOneTask, scores = {}, firstScore, findings =
     { header: "Outcome", cell: (run) => <OutcomeBadge outcome={run.outcome} /> },
     {
       header: "Integrity",
-      cell: (run) => <IntegrityBadge integrity={run.integrity} reconstructed={run.reconstructed} source={run.source} />,
+      cell: (run) => <IntegrityBadge integrity={run.integrity} reconstructed={run.reconstructed} />,
     },
     { header: "Steps", cell: (run) => formatCount(run.steps), align: "right" },
     {

@@ -21,7 +21,7 @@ test("a collector's file becomes a run that says where it came from, and what it
   await page.getByRole("link", { name: "See the runs" }).click();
   await page.getByRole("link", { name: "Where is order 7?" }).click();
   await expect(page.getByText("Reconstructed from OpenTelemetry spans")).toBeVisible();
-  await expect(page.getByRole("status", { name: "Integrity" })).toContainText("Unchanged since received");
+  await expect(page.getByRole("status", { name: "Integrity" })).toContainText("Unchanged since import");
   await expect(page.getByRole("link", { name: "End of the trace how the run ended was not recorded" })).toBeVisible();
   await page.locator('[aria-label="Timeline"] a[href="?step=1"]').click();
   await expect(page.getByRole("region", { name: "Arguments" })).toContainText("Not recorded");
