@@ -9,11 +9,10 @@ export type Write = (bytes: AsyncIterable<Uint8Array>) => Promise<void>;
 const CAUSES: Record<string, string> = { ENOENT: "there is no such folder", ENOSPC: "the disk is full" };
 
 async function lockIfAble({ fd }: FileHandle): Promise<boolean> {
-  const { tryLock } = await import("fs-native-extensions");
   try {
-    return tryLock(fd);
+    return (await import("fs-native-extensions")).tryLock(fd);
   } catch {
-    // Some network drives have no locks, and can be written to all the same.
+    // Some network drives and platforms have no locks, and can be written to all the same.
     return false;
   }
 }
