@@ -52,6 +52,12 @@ export function arrayOf(
   return sql`array(${elements})::${sql.raw(type)}[]`;
 }
 
+export const idsOf = (rows: readonly { id: number }[]): SQL =>
+  arrayOf(
+    rows.map(({ id }) => id),
+    "bigint",
+  );
+
 /** Holds a named lock until the transaction ends, across every server on this database. */
 export async function lockUntilCommit(tx: Db, name: string): Promise<void> {
   await tx.rows(sql`select pg_advisory_xact_lock(hashtextextended(${`intentlog:${name}`}, 0))`);

@@ -1,4 +1,5 @@
 import { sql } from "drizzle-orm";
+import { idsOf } from "@/db/database";
 import { CONTENT_CLASSES } from "@/lib/core/content/fields";
 import type { Digest } from "@/lib/core/crypto";
 import { RUNS_LISTED } from "@/lib/core/governance/certificate";
@@ -9,7 +10,7 @@ import { validate } from "@/lib/core/validate";
 import { digestIn, STORED_SIZE } from "@/lib/features/content/holdings";
 import { resolveScope } from "@/lib/features/retention/resolve-scope";
 import { chainsIn, isHeldChain } from "@/lib/features/retention/scopes";
-import { idsOf, type SizedRun, visitWithin } from "@/lib/features/retention/within-budget";
+import { type SizedRun, visitWithin } from "@/lib/features/retention/within-budget";
 import { type Actor, authorise } from "@/lib/server/actor";
 import type { Context } from "@/lib/server/context";
 import { copiesOf } from "./copies";

@@ -1,5 +1,5 @@
 import { and, inArray, isNull, type SQL, sql } from "drizzle-orm";
-import { arrayOf, type Db, rowSet } from "@/db/database";
+import { arrayOf, type Db, idsOf, rowSet } from "@/db/database";
 import { findings } from "@/db/schema/findings";
 import type { Detected, FindingKind } from "@/lib/core/findings/finding";
 import type { Chain } from "@/lib/features/ledger/chains";
@@ -7,12 +7,6 @@ import type { Context } from "@/lib/server/context";
 import { sha256 } from "@/lib/server/crypto";
 
 type Holder = Pick<Chain, "id" | "ref" | "project">;
-
-const idsOf = (chains: readonly Holder[]): SQL =>
-  arrayOf(
-    chains.map(({ id }) => id),
-    "bigint",
-  );
 
 export const findingsOfRuns = (chains: readonly Holder[]): SQL => sql`${findings.chain} = any(${idsOf(chains)})`;
 

@@ -1,13 +1,13 @@
 import { sql } from "drizzle-orm";
 import { LRUCache } from "lru-cache";
-import { arrayOf, type Db } from "@/db/database";
+import { arrayOf, type Db, idsOf } from "@/db/database";
 import { CONTENT_CLASSES, type ContentClass } from "@/lib/core/content/fields";
 import type { Stock } from "@/lib/core/governance/inventory";
 import { ANY_TOOL, DAY_MS } from "@/lib/core/retention";
 import { STORED_SIZE } from "@/lib/features/content/holdings";
 import type { Context } from "@/lib/server/context";
 import { sha256 } from "@/lib/server/crypto";
-import { idsOf, type Portion, type SizedRun } from "./within-budget";
+import type { Portion, SizedRun } from "./within-budget";
 
 /** A few megabytes. Two million steps take about a thousand. */
 const STOCKS_REMEMBERED = 50_000;

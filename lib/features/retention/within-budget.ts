@@ -1,6 +1,5 @@
 import { setImmediate as yieldToRequests } from "node:timers/promises";
 import { type SQL, sql } from "drizzle-orm";
-import { arrayOf } from "@/db/database";
 import type { Coverage } from "@/lib/core/governance/inventory";
 import { partsOf } from "@/lib/core/parts";
 
@@ -11,12 +10,6 @@ export interface SizedRun {
   id: number;
   records: number;
 }
-
-export const idsOf = (runs: readonly SizedRun[]): SQL =>
-  arrayOf(
-    runs.map(({ id }) => id),
-    "bigint",
-  );
 
 /** As much content as one query should visit: that of some short runs, or a slice of a long run's. */
 export interface Portion<Run extends SizedRun> {
