@@ -38,15 +38,20 @@ async function logged(store: Store, runs = 1) {
 
 /** Copies every table, and gives the function that puts the copies back. */
 async function backUp(store: Store) {
-  const tables = (await store.rows("select tablename::text as name from pg_tables where schemaname = 'public'")).map(
-    ({ name }) => `"${name}"`,
-  );
+  const tables = await store.rows(`
+    select quote_ident(table_name) as name, string_agg(quote_ident(column_name), ', ') as columns
+    from information_schema.columns where table_schema = 'public' and is_generated = 'NEVER' group by table_name`);
   await store.tamper(
     "create schema backup",
-    ...tables.map((table) => `create table backup.${table} as table ${table}`),
+    ...tables.map(({ name, columns }) => `create table backup.${name} as select ${columns} from ${name}`),
   );
   return () =>
-    store.tamper(...tables.flatMap((table) => [`delete from ${table}`, `insert into ${table} table backup.${table}`]));
+    store.tamper(
+      ...tables.flatMap(({ name, columns }) => [
+        `delete from ${name}`,
+        `insert into ${name} (${columns}) table backup.${name}`,
+      ]),
+    );
 }
 
 test("the API's proofs hold against tree heads that were saved apart", async () => {
