@@ -83,6 +83,31 @@ test("a framework's own span stands for the MCP server's, and calls that only th
   expect(await stepsOf(trace)).toHaveLength(3);
 });
 
+test("what only the MCP server says of a call is kept, in one step or beside the client's", async () => {
+  const told = {
+    "intentlog.policy.rule": "charges",
+    "intentlog.policy.version": "4",
+    "intentlog.cost": "0.25",
+    "gen_ai.tool.call.result": "Declined",
+  };
+  const kept = { policy: { rule: "charges", version: "4" }, outcome: "error", cost: "0.25", result: { size: 8 } };
+  for (const isTogether of [true, false]) {
+    const trace = traceOf();
+    const client = trace.tool(1, mcp(7, { "gen_ai.tool.call.result": "__REDACTED__" }), { kind: 3 });
+    const server = trace.tool(2, mcp(7, told), { kind: 2, parentSpanId: client.spanId, status: { code: 2 } });
+    for (const batch of isTogether ? [[client, server]] : [[client], [server]]) await send(batch);
+    expect(await stepsOf(trace)).toMatchObject(isTogether ? [kept] : [{ outcome: "ok" }, kept]);
+  }
+});
+
+test("a failed try at the MCP server does not make a failure of the call that then succeeded", async () => {
+  const trace = traceOf();
+  const client = trace.tool(1, { "gen_ai.tool.name": "charge" });
+  const under = { kind: 2, parentSpanId: client.spanId };
+  await send([client, trace.tool(2, mcp(1), { ...under, status: { code: 2 } }), trace.tool(3, mcp(2), under)]);
+  expect((await stepsOf(trace)).map(({ outcome }) => outcome)).toEqual(["ok", "error"]);
+});
+
 test("a call that the MCP server ran twice under one client's span is two steps, however often it is sent", async () => {
   for (const attributes of [mcp(1), { "gen_ai.tool.name": "charge", "gen_ai.tool.call.arguments": "{}" }]) {
     const trace = traceOf();

@@ -4,9 +4,12 @@ import { canonicalArguments } from "@/lib/core/effects/key";
 import { canonicalJson } from "@/lib/core/json/canonical";
 import { shortHash } from "@/lib/importers/run-id";
 import { contentOf, textOf } from "@/lib/importers/source-values";
+import type { Attributes } from "./attributes";
 import type { OwnAttributes } from "./own-attributes";
 import type { Span } from "./spans";
-import { argumentsOf, isToolSpan, outputOf, toolOf } from "./tool-span";
+import { argumentsOf, hasFailed, isToolSpan, outputOf, toolOf } from "./tool-span";
+
+const OF_A_STEP = ["policy.rule", "observation", "effect", "cost"];
 
 /**
  * Both ends of an MCP call may trace it, and export it apart. Their spans get one id, and so make one step, unless
@@ -18,7 +21,7 @@ function sharedIdOf(span: Span, own: OwnAttributes, sha256: Sha256): string {
   const args = argumentsOf(span);
   const session = span.attributes.get("mcp.session.id") ?? null;
   const said = [session, request, toolOf(span), args === undefined ? null : canonicalArguments(contentOf(args))];
-  const known = [outputOf(span) !== undefined, span.status === "error", own.get(span, "policy.rule") ?? null];
+  const known = [outputOf(span) !== undefined, hasFailed(span), OF_A_STEP.map((name) => own.get(span, name) ?? null)];
   return `${MCP_CALL}${span.callerId ?? span.id}-${shortHash(canonicalJson([said, known]), sha256)}`;
 }
 
@@ -32,18 +35,42 @@ export function stepNamer(own: OwnAttributes, sha256: Sha256): (span: Span) => s
   };
 }
 
+/** These name the step and label the run, which must be the same if the client's span comes again alone. */
+const NAMING = /^(?:mcp|jsonrpc|service|deployment)\./;
+
+const filledIn = (own: Attributes, other: Attributes): Attributes =>
+  new Map([...[...other].filter(([key]) => !NAMING.test(key)), ...own]);
+
+/** The client's span, with whatever only the server's says. A failure at either end is a failure. */
+function joined(client: Span, server: Span): Span {
+  const { status, statusMessage } = client.status !== "error" && server.status === "error" ? server : client;
+  return {
+    ...client,
+    status,
+    statusMessage,
+    attributes: filledIn(client.attributes, server.attributes),
+    resource: filledIn(client.resource, server.resource),
+    events: [...client.events, ...server.events],
+  };
+}
+
 /**
- * Leaves out the span of an MCP server whose client's span is here too, unless that would lose arguments or a result.
- * A client's span stands for one call, so a retry under it, which ran the tool again, is kept.
+ * Joins the span of an MCP server to its client's, where that is here too. A client's span stands for one call, so of
+ * several tries under it, only the first that ended as it did is joined.
  */
-export function withoutEchoes(spans: readonly Span[]): Span[] {
+export function joinBothEnds(spans: readonly Span[]): Span[] {
   const calls = new Map(spans.filter(isToolSpan).map((span) => [span.id, span]));
-  const echoes = new Map<string, string>();
-  return spans.filter((span) => {
+  const servers = new Map<string, Span>();
+  for (const span of calls.values()) {
     const client = span.callerId && span.attributes.has("mcp.method.name") && calls.get(span.callerId);
-    if (!client || client === span || !isToolSpan(span) || toolOf(client) !== toolOf(span)) return true;
-    const isLacking = [argumentsOf, outputOf].some((part) => part(client) === undefined && part(span) !== undefined);
-    if (!isLacking && !echoes.has(client.id)) echoes.set(client.id, span.id);
-    return echoes.get(client.id) !== span.id;
+    if (!client || client.callerId || toolOf(client) !== toolOf(span)) continue;
+    const agrees = (server: Span): boolean => hasFailed(server) === hasFailed(client);
+    const earlier = servers.get(client.id);
+    if (!earlier || (!agrees(earlier) && agrees(span))) servers.set(client.id, span);
+  }
+  const joinedIds = new Set([...servers.values()].map(({ id }) => id));
+  return spans.flatMap((span) => {
+    const server = servers.get(span.id);
+    return joinedIds.has(span.id) ? [] : server ? joined(span, server) : span;
   });
 }

@@ -30,6 +30,9 @@ export const isToolSpan = ({ attributes }: Span): boolean =>
 const inEvent = ({ events }: Span, event: string, key: string): Json | undefined =>
   events.find(({ name }) => name === event)?.attributes.get(key);
 
+export const hasFailed = ({ status, attributes }: Span): boolean =>
+  status === "error" || attributes.has("error.type") || attributes.get("gen_ai.tool.status") === "error";
+
 export const failureOf = (span: Span): Json | undefined =>
   span.statusMessage ?? inEvent(span, "exception", "exception.message") ?? span.attributes.get("error.type");
 
@@ -71,10 +74,9 @@ export function callOf(span: Span, id: string, runId: string, own: OwnAttributes
 }
 
 export function resultOf(span: Span, id: string, runId: string, own: OwnAttributes): ImportedEvent {
-  const { attributes, status } = span;
   const output = outputOf(span);
-  const failed = status === "error" || attributes.has("error.type") || attributes.get("gen_ai.tool.status") === "error";
-  const looksFailed = !failed && status === "unset" && readsAsError(output);
+  const failed = hasFailed(span);
+  const looksFailed = !failed && span.status === "unset" && readsAsError(output);
   return {
     type: "step.result",
     runId,

@@ -4,7 +4,7 @@ import { type ImportedEvent, TERMINATIONS } from "@/lib/core/events/schema";
 import { shortHash } from "@/lib/importers/run-id";
 import { contentOf } from "@/lib/importers/source-values";
 import { describeRun } from "./describe-run";
-import { stepNamer, withoutEchoes } from "./mcp-calls";
+import { joinBothEnds, stepNamer } from "./mcp-calls";
 import { inputsOf, repliesOf, type Said } from "./messages";
 import { isAgentSpan, OwnAttributes } from "./own-attributes";
 import { instantOf, type Span } from "./spans";
@@ -57,7 +57,7 @@ function cut(events: readonly ImportedEvent[], opening: ImportedEvent[]): Import
 function traceOf(traceId: string, all: Span[], sha256: Sha256): Trace {
   const own = new OwnAttributes();
   const runId = `trace-${traceId}`;
-  const spans = withoutEchoes(all.filter(isAgentSpan).sort((a, b) => Number(a.start - b.start)));
+  const spans = joinBothEnds(all.filter(isAgentSpan).sort((a, b) => Number(a.start - b.start)));
   const stepIdOf = stepNamer(own, sha256);
   const timed: Timed[] = [];
   const messageIds = new Set<string>();
