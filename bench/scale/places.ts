@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Store } from "@/bench/harness/store";
@@ -33,6 +34,25 @@ const QUERIES: Record<string, string[]> = {
 /** What stands for each parameter. A run is always the store's longest. */
 export type Examples = Record<string, string>;
 
+/** A waiting request and a finished erasure, each on a new run, so that a kept store stays as it was grown. */
+async function decisionsIn(api: Store["api"]): Promise<Examples> {
+  async function interruptedRun(): Promise<string | undefined> {
+    const runId = `bench-${randomUUID()}`;
+    const goal = { text: "Refund the order" };
+    const intent = { goal, constraints: [], assumptions: [], obligations: [], cursor: { json: 0 } };
+    const events = [
+      { runId, id: "start", type: "run.started", taskId: runId, goal },
+      { runId, id: "grant", type: "authority.used", kind: "grant", name: "refunds" },
+      { runId, id: "saved", type: "checkpoint", schemaVersion: "1", ...intent },
+    ];
+    return (await api.post<{ runs: Examples[] }>("/events", { events })).runs[0]?.ref;
+  }
+  const made = async (path: string, body: object): Promise<string> => (await api.post<{ id: string }>(path, body)).id;
+  const resume = await made(`/runs/${await interruptedRun()}/resumes`, { schemaVersions: ["1"] });
+  const erasure = await made("/erasures", { ref: await interruptedRun(), reason: "Benchmark" });
+  return { "resumes/id": resume, "approvals/id": resume, "erasures/id": erasure };
+}
+
 export async function examplesIn({ api }: Store, size: number): Promise<Examples> {
   const first = async (path: string): Promise<Examples> => (await api.get<Page<Examples>>(path)).items[0] ?? {};
   const { ref = "" } = await first(`/runs?runId=${longRunId(size)}`);
@@ -41,7 +61,7 @@ export async function examplesIn({ api }: Store, size: number): Promise<Examples
   const { id } = await api.post<{ id: string }>("/cases", { title: "Benchmark", items });
   for (const version of ["1", "2"])
     await api.post("/policies/versions", { version, text: `read ${version}\nwrite`, rules: ["read", "write"] });
-  return { ref, step: "2", digest: SHARED_DIGEST, "findings/id": finding, "cases/id": id };
+  return { ref, step: "2", digest: SHARED_DIGEST, "findings/id": finding, "cases/id": id, ...(await decisionsIn(api)) };
 }
 
 export interface Place {
