@@ -1,11 +1,10 @@
-import { randomUUID } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Store } from "@/bench/harness/store";
 import { ROUTES } from "@/lib/api/routes/all";
 import { digestOf } from "@/lib/core/crypto";
 import type { Page } from "@/lib/core/run/views";
-import { sha256 } from "@/lib/server/crypto";
+import { newId, sha256 } from "@/lib/server/crypto";
 import { packageRoot } from "@/lib/server/settings";
 import { longRunId, SHARED_DOCUMENT } from "./skewed-runs";
 
@@ -37,7 +36,7 @@ export type Examples = Record<string, string>;
 /** A waiting request and a finished erasure, each on a new run, so that a kept store stays as it was grown. */
 async function decisionsIn(api: Store["api"]): Promise<Examples> {
   async function interruptedRun(): Promise<string | undefined> {
-    const runId = `bench-${randomUUID()}`;
+    const runId = `bench-${newId()}`;
     const goal = { text: "Refund the order" };
     const intent = { goal, constraints: [], assumptions: [], obligations: [], cursor: { json: 0 } };
     const events = [

@@ -35,7 +35,7 @@ export function stepNamer(own: OwnAttributes, sha256: Sha256): (span: Span) => s
   };
 }
 
-/** These name the step and label the run, which must be the same if the client's span comes again alone. */
+/** These pair spans and label the run, so they stay the client's own. */
 const NAMING = /^(?:mcp|jsonrpc|service|deployment)\./;
 
 const filledIn = (own: Attributes, other: Attributes): Attributes =>

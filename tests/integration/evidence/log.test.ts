@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { expect, onTestFinished, test } from "vitest";
+import { tablesOf } from "@/db/dump/catalog";
 import { passOverStore } from "@/lib/features/integrity/pass-job";
 import { extendLog } from "@/lib/features/log/extend-log";
 import { bringLogUpToDate, logJobs } from "@/lib/features/log/keep-log";
@@ -38,9 +39,10 @@ async function logged(store: Store, runs = 1) {
 
 /** Copies every table, and gives the function that puts the copies back. */
 async function backUp(store: Store) {
-  const tables = await store.rows(`
-    select quote_ident(table_name) as name, string_agg(quote_ident(column_name), ', ') as columns
-    from information_schema.columns where table_schema = 'public' and is_generated = 'NEVER' group by table_name`);
+  const tables = (await tablesOf(store.ctx.db)).map(({ name, columns }) => ({
+    name: `"${name}"`,
+    columns: columns.map((column) => `"${column}"`).join(", "),
+  }));
   await store.tamper(
     "create schema backup",
     ...tables.map(({ name, columns }) => `create table backup.${name} as select ${columns} from ${name}`),
